@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -141,6 +141,11 @@ impl Environment {
     /// The variable's value, unless it is unset or blank.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// The caller's home folder.
+    pub fn user_home(&self) -> Option<&Path> {
+        self.get("HOME").or(self.get("USERPROFILE")).map(Path::new)
     }
 
     pub(crate) fn set(&mut self, name: &str, value: String) {

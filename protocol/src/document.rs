@@ -56,11 +56,6 @@ impl Render for Done {
     }
 }
 
-/// "1 item", "2 items".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 #[derive(Debug, Default)]
 pub struct Document {
     pub blocks: Vec<Block>,

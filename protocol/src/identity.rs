@@ -18,8 +18,15 @@ pub struct Person {
 }
 
 impl Person {
+    pub fn address_or_name(&self) -> &str {
+        if self.unique_name.is_empty() { &self.display_name } else { &self.unique_name }
+    }
+
     pub fn with_address(&self) -> String {
-        format!("{} <{}>", self.display_name, self.unique_name)
+        match self.unique_name.as_str() {
+            "" => self.display_name.clone(),
+            address => format!("{} <{address}>", self.display_name),
+        }
     }
 
     /// Reads an identity field: an object, or in feeds and older servers `Name <address>`.

@@ -1,5 +1,7 @@
 //! What an operation is, and how one is called.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -71,6 +73,16 @@ pub struct Progress {
     pub label: String,
     pub done: u64,
     pub total: Option<u64>,
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { label, done, total: Some(total) } => write!(f, "{label}: {done} of {total}"),
+            Self { label, done: 0, .. } => f.write_str(label),
+            Self { label, done, .. } => write!(f, "{label}: {done}"),
+        }
+    }
 }
 
 /// Something that answers operations: the daemon, or its handlers in this process.

@@ -4,13 +4,20 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// The service sometimes leaves out the zone, and then means UTC.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Time(pub Timestamp);
+
+impl Time {
+    /// The service writes a calendar date as its midnight in UTC, wherever the team is.
+    pub fn utc_day(self) -> Date {
+        Offset::UTC.to_datetime(self.0).date()
+    }
+}
 
 impl FromStr for Time {
     type Err = jiff::Error;

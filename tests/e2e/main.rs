@@ -1,5 +1,10 @@
 //! End-to-end tests: the real binary against the demo organization, on loopback.
 
+#![allow(
+    unused_crate_dependencies,
+    reason = "the binary's own dependencies count as these tests' too"
+)]
+
 mod support;
 
 mod agents;

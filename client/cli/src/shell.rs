@@ -4,7 +4,7 @@ use ado_link::Link;
 use ado_protocol::{
     Caller, Consent, Context, Error, ErrorKind, Event, Operation, Render, Reply, Result, Service,
 };
-use ado_rpc::{Home, Remote};
+use ado_rpc::Home;
 use clap::ArgMatches;
 
 use crate::command::Command;
@@ -83,8 +83,7 @@ impl Shell {
     fn take_service(&mut self) -> Result<Box<dyn Service>> {
         Ok(match self.service.take() {
             Some(service) => service,
-            None if self.in_process => (self.host.in_process)(self.home.clone())?,
-            None => Box::new(Remote::new(self.home.clone())),
+            None => self.link()?.into_service(),
         })
     }
 
@@ -106,7 +105,7 @@ impl Shell {
         self.in_process
     }
 
-    /// For a server that makes this command's calls itself.
+    /// Where this command's calls go.
     pub fn link(&self) -> Result<Link> {
         Ok(match self.in_process {
             true => Link::in_process((self.host.in_process)(self.home.clone())?),

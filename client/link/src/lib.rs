@@ -63,10 +63,25 @@ impl Link {
         reply.await.or_cannot("call the daemon")?
     }
 
-    /// Waits for a write that this process has begun. The daemon finishes its own.
-    pub fn finish(&self) {
-        if let Self::InProcess(service) = self {
+    /// Runs a server that makes its calls through this link, on this thread.
+    pub fn serve<T>(self, server: impl AsyncFnOnce(Arc<Self>) -> T) -> Result<T> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+        let (runtime, link) = (runtime.or_cannot("start the server")?, Arc::new(self));
+        let served = runtime.block_on(server(link.clone()));
+        // Calls that nobody waits for any more must not keep the process alive.
+        runtime.shutdown_background();
+        // A write that this process has begun must. The daemon finishes its own.
+        if let Self::InProcess(service) = &*link {
             drop(service.lock());
+        }
+        Ok(served)
+    }
+
+    /// For calls that block.
+    pub fn into_service(self) -> Box<dyn Service + Send> {
+        match self {
+            Self::Daemon(home) => Box::new(Remote::new(home)),
+            Self::InProcess(service) => service.into_inner(),
         }
     }
 }

@@ -161,14 +161,8 @@ async fn report(editor: Client, mut progress: watch::Receiver<Option<Progress>>)
     }
     let bar = editor.progress(token, "Syncing Azure DevOps").begin().await;
     while progress.changed().await.is_ok() {
-        let latest = progress.borrow_and_update().clone();
-        match latest {
-            Some(Progress { label, done, total: Some(total) }) => {
-                bar.report(format!("{label}: {done} of {total}")).await;
-            }
-            Some(Progress { label, .. }) => bar.report(label).await,
-            None => {}
-        }
+        let latest = progress.borrow_and_update().as_ref().map(Progress::to_string);
+        bar.report(latest.unwrap_or_default()).await;
     }
     bar.finish().await;
 }

@@ -12,7 +12,8 @@ impl Document {
     /// Typing is never interrupted by an error. A hover says what is wrong.
     pub async fn complete_reference(&self, position: Position) -> Option<CompletionList> {
         let (typed, range) = self.text.lock().typing_at(position)?;
-        let reply = self.folder.call(CompleteReference { typed: typed.clone() }).await.ok()?;
+        let asked = CompleteReference { typed: typed.clone(), anywhere: false };
+        let reply = self.folder.call(asked).await.ok()?;
         Some(list(reply.value.0, &typed, range, CompletionItemKind::REFERENCE, &reply.notices))
     }
 }

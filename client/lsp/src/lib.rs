@@ -17,10 +17,9 @@ mod wiql;
 mod workspace;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use ado_link::Link;
-use ado_protocol::{Attempt, Caller, Context, Result};
+use ado_protocol::{Caller, Context, Result};
 use tower_lsp_server::LspService;
 
 use crate::server::Server;
@@ -31,27 +30,22 @@ const MOST_AT_ONCE: usize = 256;
 
 /// Serves until the editor says `exit` or goes. Read-only pages are written under `pages`.
 pub fn serve(context: Context, link: Link, pages: PathBuf) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-    let (runtime, link) = (runtime.or_cannot("start the server")?, Arc::new(link));
-    // Whatever an editor sends, a person chose.
-    let context = Context { caller: Caller::Person, ..context };
-    let server = |editor| Server(Workspace::new(editor, link.clone(), context, pages));
-    let (service, socket) = LspService::build(server)
-        .custom_method("ado/answer", Server::answer)
-        .custom_method("ado/branch", Server::branch)
-        .custom_method("ado/overview", Server::overview)
-        .custom_method("ado/page", Server::page)
-        .custom_method("ado/pending", Server::pending)
-        .custom_method("ado/search", Server::search)
-        .custom_method("ado/state", Server::state)
-        .finish();
-    runtime.block_on(async {
+    link.serve(async |link| {
+        // Whatever an editor sends, a person chose.
+        let context = Context { caller: Caller::Person, ..context };
+        let server = |editor| Server(Workspace::new(editor, link, context, pages));
+        let (service, socket) = LspService::build(server)
+            .custom_method("ado/answer", Server::answer)
+            .custom_method("ado/branch", Server::branch)
+            .custom_method("ado/overview", Server::overview)
+            .custom_method("ado/page", Server::page)
+            .custom_method("ado/pending", Server::pending)
+            .custom_method("ado/search", Server::search)
+            .custom_method("ado/state", Server::state)
+            .finish();
+
         let transport =
             tower_lsp_server::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
         transport.concurrency_level(MOST_AT_ONCE).serve(service).await;
-    });
-    // Calls that nobody waits for any more must not keep the process alive.
-    runtime.shutdown_background();
-    link.finish();
-    Ok(())
+    })
 }

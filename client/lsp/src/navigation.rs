@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ado_protocol::editor::{Describe, Entry, FindItems, Lookup};
-use ado_protocol::{Result, clean};
+use ado_protocol::{Result, clean, shortened};
 use futures::future::join_all;
 use tower_lsp_server::ls_types::{
     DocumentLink, Hover, HoverContents, InlayHint, Location, MarkupContent, MarkupKind, OneOf,
@@ -37,12 +37,13 @@ impl Document {
         self.folder.consult_mirror(&references).await;
         let hint = |reference: Reference| {
             let Lookup::Found(it) = self.folder.lookup(&reference) else { return None };
-            let cut = if it.title.chars().count() > LONGEST_HINT { "…" } else { "" };
+
             let doubt = if it.caveat.is_some() { "?" } else { "" };
             let caveat = it.caveat.map(|caveat| format!(" ({caveat})")).unwrap_or_default();
             Some(InlayHint {
                 position: reference.range.end,
-                label: format!("{}{doubt}: {:.LONGEST_HINT$}{cut}", it.state, it.title).into(),
+                label: format!("{}{doubt}: {}", it.state, shortened(&it.title, LONGEST_HINT))
+                    .into(),
                 tooltip: Some(format!("{}{caveat}", it.title).into()),
                 padding_left: Some(true),
                 padding_right: None,

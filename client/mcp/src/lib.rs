@@ -5,8 +5,6 @@ mod prompts;
 mod resources;
 mod server;
 
-use std::sync::Arc;
-
 use ado_link::Link;
 use ado_protocol::tools::{Limits, Toolset};
 use ado_protocol::{Attempt, Context, Result};
@@ -24,17 +22,10 @@ pub struct Settings {
 /// Serves until the host closes standard input.
 pub fn serve(settings: Settings, link: Link) -> Result<()> {
     settings.set.check()?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-    let (runtime, link) = (runtime.or_cannot("start the server")?, Arc::new(link));
-    let bridge = server::Bridge::new(settings, link.clone());
-    let outcome = runtime.block_on(async {
-        match bridge.serve(rmcp::transport::stdio()).await {
+    link.serve(async |link| {
+        match server::Bridge::new(settings, link).serve(rmcp::transport::stdio()).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             running => running.or_cannot("start MCP")?.waiting().await.map(drop).or_cannot("serve"),
         }
-    });
-    // Calls that nobody waits for any more must not keep the process alive.
-    runtime.shutdown_background();
-    link.finish();
-    outcome
+    })?
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ado_link::Link;
 use ado_protocol::safety::{AllowPending, DenyPending, PendingRequest, Verdict};
 use ado_protocol::tools::{CallTool, INSTRUCTIONS, ToolAnswer, ToolDefinition};
-use ado_protocol::{Caller, Consent, Context, Error, ErrorKind, Event, Progress};
+use ado_protocol::{Caller, Consent, Context, Error, ErrorKind, Event};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, Implementation, ListPromptsResult, ListResourceTemplatesResult,
@@ -116,10 +116,7 @@ impl Bridge {
         let (mut waiting, mut reports) = (None, 0_u32);
         let call = self.link.call(self.settings.context.clone(), call, |event| {
             let message = match event {
-                Event::Progress(Progress { label, done, total: Some(total) }) => {
-                    Some(format!("{label}: {done} of {total}"))
-                }
-                Event::Progress(Progress { label, done, .. }) => Some(format!("{label}: {done}")),
+                Event::Progress(progress) => Some(progress.to_string()),
                 Event::Note(note) => Some(note),
                 Event::Pending(request) => {
                     waiting = Some(request);

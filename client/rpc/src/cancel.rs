@@ -1,11 +1,12 @@
 //! Ends a blocked call from another thread.
 
 use std::io::Write;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use ado_protocol::wire;
 use ado_protocol::{Error, ErrorKind, Result};
 use interprocess::local_socket::Stream;
+use parking_lot::Mutex;
 use serde_json::json;
 
 /// Once cancelled, it stays so.
@@ -21,13 +22,13 @@ struct State {
 
 impl Canceller {
     pub fn cancel(&self) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         state.cancelled = true;
         state.deliver();
     }
 
     pub fn check(&self) -> Result<()> {
-        match self.state().cancelled {
+        match self.0.lock().cancelled {
             true => Err(Error::new(ErrorKind::Cancelled, "the call was cancelled")),
             false => Ok(()),
         }
@@ -35,13 +36,9 @@ impl Canceller {
 
     /// For a call that has been sent whole, so that nothing is written into the middle of it.
     pub(crate) fn watch(&self, stream: Arc<Stream>, id: u64) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         state.call = Some((stream, id));
         state.deliver();
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

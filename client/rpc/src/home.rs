@@ -81,6 +81,6 @@ impl Home {
     pub(crate) fn digest(&self) -> String {
         let path = self.0.canonicalize().unwrap_or_else(|_| self.0.clone());
         let digest = Sha256::digest(path.as_os_str().as_encoded_bytes());
-        digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+        hex::encode(&digest[..8])
     }
 }

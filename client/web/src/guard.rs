@@ -9,6 +9,7 @@ use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
 use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -84,9 +85,7 @@ pub(crate) async fn enter(State(guard): State<Arc<Guard>>, headers: HeaderMap) -
 /// Takes as long however much of a guess is right.
 fn bears(headers: &HeaderMap, secret: &str) -> bool {
     let given = text(headers, AUTHORIZATION).and_then(|it| it.strip_prefix("Bearer "));
-    given.filter(|it| it.len() == secret.len()).is_some_and(|given| {
-        given.bytes().zip(secret.bytes()).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
-    })
+    given.is_some_and(|given| given.as_bytes().ct_eq(secret.as_bytes()).into())
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use ado_protocol::same_name;
 use ado_protocol::work_items::StateCategory;
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
@@ -27,8 +28,7 @@ pub struct Field {
 impl Field {
     /// Whether this is its reference name or its display name, in any letter case.
     pub fn is_named(&self, name: &str) -> bool {
-        let name = name.trim().to_lowercase();
-        self.reference_name.eq_ignore_ascii_case(&name) || self.name.to_lowercase() == name
+        same_name(&self.reference_name, name) || same_name(&self.name, name)
     }
 }
 

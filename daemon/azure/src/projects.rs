@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ado_protocol::Error;
+use ado_protocol::{Error, same_name};
 use serde::Deserialize;
 
 use crate::{Client, Request, Result};
@@ -16,8 +16,7 @@ pub struct Project {
 impl Project {
     /// Whether this is its id, or its name in any letter case.
     pub fn is(&self, name_or_id: &str) -> bool {
-        self.id.eq_ignore_ascii_case(name_or_id)
-            || self.name.to_lowercase() == name_or_id.to_lowercase()
+        self.id.eq_ignore_ascii_case(name_or_id) || same_name(&self.name, name_or_id)
     }
 }
 

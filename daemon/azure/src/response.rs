@@ -165,10 +165,6 @@ impl Streaming {
         Ok(Some(body))
     }
 
-    pub fn length(&self) -> Option<u64> {
-        self.response.content_length()
-    }
-
     pub(crate) async fn finish(mut self) -> reqwest::Result<Response> {
         let (status, headers) =
             (self.response.status(), std::mem::take(self.response.headers_mut()));

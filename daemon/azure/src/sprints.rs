@@ -6,7 +6,6 @@ use ado_protocol::planning::{Activity, Capacity, Days, Sprint, When};
 use ado_protocol::work_items::Place;
 use ado_wiql::Query;
 use jiff::civil::Date;
-use jiff::tz::Offset;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -30,8 +29,8 @@ impl Client {
             id,
             name: path.rsplit('\\').next().unwrap_or_default().into(),
             path,
-            start: start.map(day),
-            finish: finish.map(day),
+            start: start.map(Time::utc_day),
+            finish: finish.map(Time::utc_day),
             when: When::Unknown,
         };
         Ok(self.current_trees(project).await?.iterations.into_iter().skip(1).map(sprint).collect())
@@ -111,11 +110,6 @@ fn body(capacity: &Capacity) -> Value {
     })
 }
 
-/// The service writes a calendar date as its midnight in UTC, wherever the team is.
-fn day(time: Time) -> Date {
-    Offset::UTC.to_datetime(time.0).date()
-}
-
 /// The list's name depends on the route and the version.
 #[derive(Deserialize)]
 struct Rows<T> {
@@ -142,7 +136,8 @@ struct Attributes {
 
 impl From<Iteration> for Sprint {
     fn from(Iteration { id, name, path, attributes }: Iteration) -> Self {
-        let (start, finish) = (attributes.start_date.map(day), attributes.finish_date.map(day));
+        let (start, finish) =
+            (attributes.start_date.map(Time::utc_day), attributes.finish_date.map(Time::utc_day));
         Self { id, name, path, start, finish, when: attributes.time_frame }
     }
 }
@@ -163,7 +158,8 @@ struct Range {
 
 impl From<Availability> for Capacity {
     fn from(Availability { team_member, activities, days_off }: Availability) -> Self {
-        let days_off = days_off.iter().map(|it| Days { start: day(it.start), end: day(it.end) });
+        let days_off =
+            days_off.iter().map(|it| Days { start: it.start.utc_day(), end: it.end.utc_day() });
         Self { person: team_member, activities, days_off: days_off.collect(), ..Self::default() }
     }
 }

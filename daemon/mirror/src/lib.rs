@@ -16,6 +16,7 @@ mod words;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use ado_protocol::same_name;
 pub use at_hand::{Outline, Titled};
 pub use definitions::Definitions;
 pub use folder::{Contents, Folder, FolderSettings, Only, Update, WantedFile};
@@ -24,11 +25,6 @@ pub use state::{Covered, Filter, State, Status};
 pub use store::{Mirror, Page};
 pub use wiql::{Answer, Question};
 pub use words::Beginnings;
-
-/// Azure DevOps ignores letter case in the names of projects, types, states, areas and tags.
-fn same_name(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
-}
 
 /// The same from run to run. If another compiler changes it, something is only read again.
 fn hash(value: impl Hash) -> u64 {

@@ -7,9 +7,9 @@ mod data;
 mod engine;
 mod job;
 mod life;
+mod markup;
 mod sample;
 mod template;
-mod xml;
 
 pub use data::{Data, Item, Move, Origin, Release, ReleaseCommit, ReleaseRun};
 pub use job::Job;

@@ -14,7 +14,6 @@ use tokio_util::task::TaskTracker;
 
 use crate::demo::Demo;
 use crate::git::Remotes;
-use crate::handlers::chat::Candidates;
 use crate::handlers::mirror::Mirrors;
 use crate::model::Models;
 
@@ -26,7 +25,7 @@ pub(crate) struct Daemon {
     pub mirrors: Mirrors,
     pub models: Models,
     pub chats: Chats,
-    pub candidates: Candidates,
+
     pub demo: OnceCell<Demo>,
     pub calls: TaskTracker,
     last_call: Mutex<Instant>,
@@ -47,7 +46,7 @@ impl Daemon {
         home.prepare()?;
         Ok(Arc::new(Self {
             chats: Chats::new(home.path()),
-            candidates: Candidates::default(),
+
             home,
             started: Time(jiff::Timestamp::now()),
             clients: Clients::default(),

@@ -3,13 +3,17 @@
 use ado_protocol::planning::Days;
 use ado_protocol::{Attempt, Error, Result, Time};
 use jiff::civil::Date;
-use jiff::{Span, Timestamp};
+use jiff::{Span, Timestamp, ZonedDateTime};
 
 use crate::call::Call;
 
 impl Call {
+    pub fn now(&self) -> Result<ZonedDateTime> {
+        Ok(Timestamp::now().to_zoned_datetime(self.zone()?))
+    }
+
     pub fn today(&self) -> Result<Date> {
-        Ok(self.zone()?.to_datetime(Timestamp::now()).date())
+        Ok(self.now()?.date())
     }
 
     pub fn start_of(&self, day: Date) -> Result<Time> {

@@ -1,7 +1,7 @@
 //! Reading the files that people write, and replacing our own.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use ado_protocol::{Attempt, Error, Result};
@@ -38,20 +38,32 @@ pub(crate) fn check_format(path: &Path, found: Option<u32>, known: u32) -> Resul
 }
 
 /// A JSON file of our own, whose `format` must be no newer than `known`.
-pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>> {
-    let Some(value) = read_json::<serde_json::Value>(path)? else { return Ok(None) };
+pub(crate) fn read_versioned<T: DeserializeOwned>(
+    path: &Path,
+    known: u32,
+    damaged: impl Fn(Error) -> Error,
+) -> Result<Option<T>> {
+    let Some(value) = read_json::<serde_json::Value>(path).map_err(&damaged)? else {
+        return Ok(None);
+    };
     check_format(path, serde_json::from_value(value["format"].clone()).ok(), known)?;
-    serde_json::from_value(value).map(Some).map_err(|error| unreadable(path, error))
+    serde_json::from_value(value).map(Some).map_err(|error| damaged(unreadable(path, error)))
 }
 
-/// Replaces a file that has one writer. A reader sees the old value or the new, whole.
+/// A file beside `path`, to be moved there once it is whole. Only the owner can read it.
+pub(crate) fn draft(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(content).map(|()| file)
+}
+
+/// Replaces a file that has one writer. A reader sees the old content or the new, whole.
+pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let replaced = draft(path, content).and_then(|draft| Ok(draft.persist(path)?));
+    replaced.map(drop).or_cannot(format_args!("write {}", path.display()))
+}
+
 pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
-    let write = || {
-        let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        file.write_all(&serde_json::to_vec(value)?)?;
-        file.persist(path).map(drop).map_err(|failed| failed.error)
-    };
-    write().or_cannot(format_args!("write {}", path.display()))
+    replace(path, &serde_json::to_vec(value).or_cannot("encode JSON")?)
 }
 
 /// The right, among all processes, to read a file and then replace it. Never held over an await.
@@ -72,8 +84,7 @@ impl Lock {
         // A link into somebody's dotfiles stays a link.
         let path = self.path.canonicalize().unwrap_or(self.path);
         let replace = || {
-            let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            file.write_all(text.as_bytes())?;
+            let file = draft(&path, text.as_bytes())?;
             file.as_file().sync_all()?;
             file.persist(&path).map(drop).map_err(|failed| failed.error)
         };

@@ -163,7 +163,7 @@ impl Entry {
         if path.metadata().is_ok_and(|file| file.len() == 0) {
             return Ok(None);
         }
-        let record = files::read_versioned::<Record>(&path, FORMAT)?;
+        let record = files::read_versioned::<Record>(&path, FORMAT, |error| error)?;
         Ok(record.map(|record| Self { number, path, record: Arc::new(record.into()) }))
     }
 }

@@ -19,6 +19,7 @@ mod program;
 mod router;
 mod safety;
 mod session;
+mod stored;
 mod target;
 mod workspace;
 

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use ado_azure::{Client, Network};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 use futures::future::join_all;
 
 use crate::call::Call;
 use crate::credentials::{self, SignIn};
-use crate::safety::levels::same_name;
 use crate::target::{FROM_PROJECT, Lead, Sourced, Target};
 
 pub(crate) struct Session {

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 
 use ado_assistant::workspace::{Digests, Found, Preferences, Workspace};
 use ado_protocol::workspace::Variables;
-use ado_protocol::{Attempt, Result, Time};
-use ado_rpc::Home;
-use serde::de::DeserializeOwned;
+use ado_protocol::{Result, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::call::Call;
-use crate::files::{self, Lock};
+use crate::stored::Stored;
 
 impl Call {
     /// Discovers what a chat in `root` has, and starts those of its servers that may run.
@@ -59,27 +57,4 @@ pub(crate) struct SkillFilter {
 
 impl Stored for SkillFilter {
     const PATH: &str = "config/skill-filter.json";
-}
-
-const FORMAT: u32 = 1;
-
-/// A JSON file under `$ADO_HOME` that any process may change.
-pub(crate) trait Stored: Default + Serialize + DeserializeOwned {
-    const PATH: &str;
-
-    fn load(home: &Home) -> Result<Self> {
-        Ok(files::read_versioned(&home.path().join(Self::PATH), FORMAT)?.unwrap_or_default())
-    }
-
-    fn edit<T>(home: &Home, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
-        let path = home.path().join(Self::PATH);
-        let attempt = format!("write {}", path.display());
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).or_cannot(&attempt)?;
-        let lock = Lock::on(path)?;
-        let mut stored = Self::load(home)?;
-        let result = change(&mut stored);
-        let mut json = serde_json::to_value(stored).or_cannot(&attempt)?;
-        json["format"] = FORMAT.into();
-        lock.replace(&format!("{json:#}\n")).map(|()| result)
-    }
 }

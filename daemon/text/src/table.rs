@@ -10,7 +10,7 @@ const MAX_SPAN: usize = 32;
 
 /// The first row serves as the header, since Markdown insists on one.
 pub fn table(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
-    let content = |node: &Node| one_line(&handlers.walk_children_content(node, element.context));
+    let content = |node: &Node| as_cell(&handlers.walk_children_content(node, element.context));
     let mut covered = [0; MAX_SPAN];
     let mut rows: Vec<_> = children(element.node, &["thead", "tbody", "tfoot"])
         .flat_map(|section| {
@@ -55,7 +55,7 @@ fn children<'a>(parent: &'a Node, names: &[&str]) -> impl Iterator<Item = Node<'
         .filter(|child| child.tag_name().is_some_and(|name| names.contains(&name)))
 }
 
-fn one_line(markdown: &str) -> String {
+fn as_cell(markdown: &str) -> String {
     let lines: Vec<_> = markdown.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     lines.join("<br>").replace('|', "\\|")
 }

@@ -90,7 +90,7 @@ impl Operation for GetHistory {
     type Output = Transcript;
 }
 
-/// Complete the `/command`, `#id` or `@sprint` that `text` ends in.
+/// Complete the `/command`, `#id`, `@person` or `@sprint` that `text` ends in.
 #[derive(Debug, Args, Serialize, Deserialize, JsonSchema)]
 pub struct CompleteInput {
     pub chat: String,

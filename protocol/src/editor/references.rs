@@ -69,6 +69,10 @@ impl Operation for Describe {
 pub struct CompleteReference {
     /// From its `#`, `AB#`, `!` or `@` to the cursor.
     pub typed: String,
+    /// The text is for Azure DevOps, as a chat's is, whatever the folder is a clone of.
+    #[arg(long)]
+    #[serde(default)]
+    pub anywhere: bool,
 }
 
 impl Operation for CompleteReference {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Attachment, ItemRecord, PageRecord};
 use crate::work_items::Passage;
-use crate::{Cell, Document, Effect, Operation, Render};
+use crate::{Cell, Document, Effect, Operation, Render, wording};
 
 /// Show a work item or wiki page from the local mirror, as Markdown.
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
@@ -110,11 +110,7 @@ fn scalar(text: &str) -> String {
 }
 
 fn attachment(Attachment { name, size, local_path, .. }: &Attachment) -> String {
-    let size = match *size as f64 / 1024.0 {
-        ..1.0 => format!("{size} B"),
-        kilobytes @ ..1024.0 => format!("{kilobytes:.1} KB"),
-        kilobytes => format!("{:.1} MB", kilobytes / 1024.0),
-    };
+    let size = wording::size(*size);
     let arrow = if local_path.is_empty() { "" } else { " → " };
     Cell::from(format!("- {name} ({size}){arrow}{local_path}")).line() + "\n"
 }

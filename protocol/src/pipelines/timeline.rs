@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run::took;
 use super::{RunChoice, Status};
-use crate::{Cell, Document, Effect, Operation, Render, Row, Time};
+use crate::{Cell, Document, Effect, Operation, Render, Row, Time, same_name};
 
 /// List a run's stages, jobs and steps, with their results and log ids.
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
@@ -89,9 +89,8 @@ impl Record {
 
     /// Whether this is its name, identifier or id, in any letter case.
     pub fn is(&self, text: &str) -> bool {
-        let text = text.trim().to_lowercase();
         let names = [&self.name, &self.identifier, &self.id, &self.path()];
-        !text.is_empty() && names.iter().any(|name| name.to_lowercase() == text)
+        !text.trim().is_empty() && names.iter().any(|name| same_name(name, text))
     }
 
     /// `Stage / Job / Step`.

@@ -143,6 +143,8 @@ fn commands_items_and_sprints_are_completed() {
     assert_eq!((&item["replaces"], &item["text"]), (&json!("#zepp"), &json!("#7")));
     assert_has(first("#7")["description"].as_str().unwrap(), &["Zeppelin mast"]);
     assert_has(first("plan @spr")["description"].as_str().unwrap(), &["current"]);
+    assert_eq!(first("plan @sprint28")["text"], "Sprint 28");
+    assert_eq!(first("ask @robin")["text"], "@Robin Okafor");
     assert_eq!(first("plain"), Value::Null);
 }
 

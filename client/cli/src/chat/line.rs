@@ -1,9 +1,10 @@
 //! Calls that can run side by side, and that do not mind a daemon's restart between them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use ado_protocol::chat::{SendMessage, Turn};
 use ado_protocol::{Context, Error, ErrorKind, Event, Operation, Reply, Result, Service};
+use parking_lot::Mutex;
 
 use crate::output::ProgressBar;
 use crate::shell::Shell;
@@ -54,8 +55,7 @@ impl Line {
         operation: &O,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<Reply<O::Output>> {
-        let mut service: Box<dyn Service> =
-            self.service.lock().unwrap_or_else(PoisonError::into_inner).another();
+        let mut service: Box<dyn Service> = self.service.lock().another();
         service.call(&self.context, operation, on_event)
     }
 }

@@ -1,8 +1,8 @@
 //! Draws a result for a person: aligned, coloured, linked and cut to the window.
 
-use ado_protocol::{Block, Cell, Document, Table, Time, Tone, counted};
+use ado_protocol::{Block, Cell, Document, Table, Time, Tone, counted, fitted};
 use anstyle::{AnsiColor, Style};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use super::clean;
 
@@ -60,7 +60,7 @@ impl Terminal {
 
     /// The cell in at most `width` columns, and how many it takes.
     pub fn paint(cell: &Cell, width: usize) -> (String, usize) {
-        let text = cut(shown(cell), width);
+        let text = fitted(&shown(cell), width);
         let style = match cell.tone {
             Tone::Plain => Style::new(),
             Tone::Good => AnsiColor::Green.on_default(),
@@ -114,16 +114,4 @@ fn ago(time: Time) -> Option<String> {
         (.., days @ ..=30) => counted(days, "day") + " ago",
         _ => time.0.to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string(),
     })
-}
-
-fn cut(text: String, width: usize) -> String {
-    if text.width() <= width {
-        return text;
-    }
-    let mut used = 1;
-    let fits = |character: &char| {
-        used += character.width().unwrap_or_default();
-        used <= width
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
 }

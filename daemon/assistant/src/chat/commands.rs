@@ -2,7 +2,7 @@
 
 use ado_protocol::chat::{ChatEvent, Completion, Ending};
 use ado_protocol::workspace::SlashCommand;
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, one_line};
 use tokio_util::sync::CancellationToken;
 
 use super::entry::Entry;
@@ -102,10 +102,7 @@ impl Chat {
         let row = |it: &SlashCommand| {
             let usage = format!("/{} {}", it.name, it.arguments);
             let cells = [format!("`{}`", usage.trim_end()), it.description.clone()];
-            format!(
-                "| {} |\n",
-                cells.map(|it| super::one_line(&it).replace('|', r"\|")).join(" | ")
-            )
+            format!("| {} |\n", cells.map(|it| one_line(&it).replace('|', r"\|")).join(" | "))
         };
         Ok(format!(
             "| Command | Does |\n|-|-|\n{}",

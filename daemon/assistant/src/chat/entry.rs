@@ -1,10 +1,11 @@
 //! What a session stores, and what a model and a person each see of it.
 
 use ado_protocol::chat::{Activity, ChatEvent, Standing};
+use ado_protocol::one_line;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{clip, one_line};
+use super::clip;
 use crate::model::{Answer, Message, ToolCall, ToolResult};
 
 const SHOWN_OF_ARGUMENTS: usize = 200;

@@ -4,8 +4,10 @@ mod images;
 mod names;
 
 use ado_protocol::attachments::AttachedFile;
+use ado_protocol::is_guid;
 use ado_protocol::work_items::{Relation, WorkItem, fields};
 pub use images::{Image, inline_images};
+pub use names::is_device;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -62,5 +64,5 @@ pub fn attached_to(item: &WorkItem) -> Vec<AttachedFile> {
 pub fn attachment_id(url: &str) -> Option<String> {
     let path = url.split(['?', '#']).next()?.to_ascii_lowercase();
     let (_, id) = path.split_once("/_apis/wit/attachments/")?;
-    ado_text::mentions::is_id(id).then(|| id.into())
+    is_guid(id).then(|| id.into())
 }

@@ -118,8 +118,7 @@ impl Entry {
         let Self { id, rev, project, kind, state, title, area, iteration, tags, .. } = self;
         let Self { assignee, priority, points, parent, times: [created, changed, closed], .. } =
             self;
-        let Person { unique_name, display_name, .. } = assignee;
-        let address = if unique_name.is_empty() { display_name } else { unique_name };
+        let (address, display_name) = (assignee.address_or_name(), &assignee.display_name);
         #[rustfmt::skip]
         db.run("REPLACE INTO items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", params![
             id, rev, project, kind, state, title, area, iteration, address, display_name, tags,

@@ -1,7 +1,7 @@
 //! Short ways to run cached statements.
 
+use ado_protocol::Time;
 use jiff::Timestamp;
-use jiff::tz::Offset;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql};
 use serde::Serialize;
@@ -98,5 +98,5 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 /// A stored time as its date in UTC, or "" for none.
 pub fn day(milliseconds: Option<i64>) -> String {
     let time = milliseconds.and_then(|it| Timestamp::from_millisecond(it).ok());
-    time.map(|time| Offset::UTC.to_datetime(time).date().to_string()).unwrap_or_default()
+    time.map(|time| Time(time).utc_day().to_string()).unwrap_or_default()
 }

@@ -174,10 +174,6 @@ pub(super) fn revision(item: &WorkItem) -> Revision {
         rev: item.rev,
         state: item.text(fields::STATE).into(),
         changed: item.time(fields::CHANGED_DATE).map(|time| time.0.as_millisecond()),
-        author: if author.unique_name.is_empty() {
-            author.display_name
-        } else {
-            author.unique_name
-        },
+        author: author.address_or_name().into(),
     }
 }

@@ -9,7 +9,8 @@ use pulldown_cmark::{Options, Parser};
 use serde_json::{Value, json};
 
 use self::outline::{Table, outline};
-use crate::engine::{entities, markdown};
+use crate::engine::markdown;
+use crate::markup::entities;
 
 pub(crate) struct Conversion<'a> {
     from: ReportFormat,

@@ -1,6 +1,6 @@
 //! An outline as text, CSV or JSON.
 
-use ado_protocol::{Attempt, Error, Result, inert};
+use ado_protocol::{Attempt, Error, Result, one_line, spreadsheet_safe};
 use pulldown_cmark::HeadingLevel;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
@@ -33,10 +33,6 @@ pub(super) fn text(blocks: &[Block]) -> String {
     text
 }
 
-fn one_line(text: &str) -> String {
-    text.replace(['\n', '\t'], " ")
-}
-
 fn aligned(Table { rows, is_numeric }: &Table) -> String {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths = Vec::from_iter((0..is_numeric.len()).map(|it| widest(it).min(WIDEST_COLUMN)));
@@ -66,7 +62,7 @@ pub(super) fn csv(blocks: &[Block]) -> Result<String> {
             Block::Table(table) => {
                 let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
                 for row in heading.take().iter().chain(&table.rows) {
-                    let cells = row.iter().map(|it| inert(it).into_owned());
+                    let cells = row.iter().map(|it| spreadsheet_safe(it).into_owned());
                     writer.write_record(cells).or_cannot("write CSV")?;
                 }
                 tables.push(writer.into_inner().or_cannot("write CSV")?);

@@ -4,13 +4,14 @@ use ado_protocol::reports::ReportFormat;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{State, Value};
 
-use super::escape::{entities, markdown};
+use super::escape::markdown;
 use super::item::ItemValue;
 use super::lists::{attribute, members};
 use super::words::{date, number, text, with_commas};
 use super::world::World;
 use super::{Helped, misuse};
 use crate::convert;
+use crate::markup::entities;
 
 /// The attributes that a table shows as dates.
 const DATES: [&str; 9] =

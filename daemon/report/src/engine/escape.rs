@@ -1,14 +1,14 @@
 //! Keeps each `{{ value }}` text, whatever the template's format makes of its characters.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use ado_protocol::reports::ReportFormat;
-use ado_protocol::{clean, inert};
+use ado_protocol::{clean, spreadsheet_safe};
 use minijinja::{AutoEscape, Environment, Value, escape_formatter};
 
 use super::words::text;
 use super::world::World;
+use crate::markup::entities;
 
 pub(super) fn set_up(environment: &mut Environment, world: &World) {
     let (language, target) = (world.language, world.target);
@@ -31,7 +31,7 @@ pub(super) fn set_up(environment: &mut Environment, world: &World) {
             AutoEscape::Html => return escape_formatter(out, state, &Value::from(text)),
             AutoEscape::None => text,
             _ if language == ReportFormat::Markdown => markdown(&text, target).into(),
-            _ if target == ReportFormat::Csv => cell(inert(&text)),
+            _ if target == ReportFormat::Csv => cell(spreadsheet_safe(&text)),
             _ => cell(text),
         };
         Ok(out.write_str(&escaped)?)
@@ -49,19 +49,6 @@ fn cell(text: Cow<'_, str>) -> Cow<'_, str> {
 /// For Markdown that will be shown as `target`.
 pub(crate) fn markdown(text: &str, target: ReportFormat) -> String {
     if target == ReportFormat::Markdown { readable(text) } else { entities(text) }
-}
-
-/// These are text in Markdown, in HTML, and in HTML inside Markdown.
-pub(crate) fn entities(text: &str) -> String {
-    let (text, mut escaped) = (clean(text), String::with_capacity(text.len() + 16));
-    for character in text.chars().filter(|it| !crate::xml::refuses(*it)) {
-        if character.is_ascii_punctuation() && !",/%".contains(character) || character == '\n' {
-            _ = write!(escaped, "&#{};", u32::from(character));
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
 }
 
 /// People read Markdown as it is, so only what would have an effect is escaped.

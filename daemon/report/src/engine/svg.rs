@@ -1,9 +1,10 @@
 //! Draws a chart as SVG on one line, with no script, style sheet or font of its own.
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use ado_protocol::fitted;
+use unicode_width::UnicodeWidthStr;
 
-use super::escape::entities;
 use super::words::with_commas;
+use crate::markup::entities;
 
 const WIDTH: f64 = 860.;
 const PLOT_HEIGHT: f64 = 220.;
@@ -86,7 +87,7 @@ impl Chart {
     }
 
     fn bars(&self, top: f64) -> (String, f64) {
-        let labels = Vec::from_iter(self.labels.iter().map(|it| shortened(it)));
+        let labels = Vec::from_iter(self.labels.iter().map(|it| fitted(it, LONGEST_LABEL)));
         let left = 12. + LETTER * labels.iter().map(|it| it.width()).max().unwrap_or(0) as f64;
         let highest = (0..labels.len()).map(|at| self.total(at)).fold(f64::MIN_POSITIVE, f64::max);
         let x = |value: f64| left + (WIDTH - left - 60.) * value / highest;
@@ -118,7 +119,7 @@ impl Chart {
             svg += &format!("<path d=\"M{left:.1} {:.1}h{room:.1}\" stroke=\"#e6e9ef\"/>", y(tick));
             svg += &text(left - 8., y(tick) + 4., "end", &with_commas(tick, 2));
         }
-        let labels = Vec::from_iter(self.labels.iter().map(|it| shortened(it)));
+        let labels = Vec::from_iter(self.labels.iter().map(|it| fitted(it, LONGEST_LABEL)));
         let widest = labels.iter().map(|it| it.width()).max().unwrap_or(0);
         let every = ((LETTER * widest as f64 + 16.) / pitch).ceil().max(1.) as usize;
         for at in (0..count).rev().step_by(every) {
@@ -190,18 +191,6 @@ fn ticks(lowest: f64, highest: f64) -> Vec<f64> {
     let step = step.unwrap_or(10. * power);
     let steps = (lowest / step).floor() as i64..=(highest / step).ceil() as i64;
     steps.map(|count| count as f64 * step).collect()
-}
-
-fn shortened(label: &str) -> String {
-    let mut width = 0;
-    let fits = |character: &char| {
-        width += character.width().unwrap_or(0);
-        width < LONGEST_LABEL
-    };
-    match label.width() {
-        ..=LONGEST_LABEL => label.into(),
-        _ => label.chars().take_while(fits).chain(['…']).collect(),
-    }
 }
 
 fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {

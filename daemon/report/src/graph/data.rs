@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::model::{Graph, Link, Node};
 use super::rollup::Rollup;
-use super::text::xml;
+use crate::markup::xml;
 
 #[derive(Serialize)]
 struct Data<'a> {

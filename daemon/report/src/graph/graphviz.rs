@@ -5,7 +5,7 @@ use ado_protocol::graph::LinkKind;
 use super::colors::{INK, RED};
 use super::model::Graph;
 use super::picture::wrap;
-use super::text::escaped;
+use crate::markup::escaped;
 
 /// In the pixels of [`wrap`].
 const TITLE_WIDTH: usize = 260;

@@ -9,8 +9,8 @@ use super::Drawn;
 use super::colors::{Color, INK, RED};
 use super::forest::Forest;
 use super::model::{Bar, Graph, Node};
-use super::text::escaped;
 use super::words::{CATEGORIES, relation};
+use crate::markup::escaped;
 
 /// Mermaid's default `maxTextSize` and `maxEdges`, which sites that show diagrams keep to.
 const MOST_CHARACTERS: usize = 50_000;

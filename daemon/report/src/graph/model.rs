@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use ado_protocol::graph::{ColorBy, DrawGraph, LinkKind};
+use ado_protocol::one_line;
 use ado_protocol::planning::Days;
 use ado_protocol::work_items::ItemRow;
 use jiff::civil::Date;
 
 use super::rollup::{self, Rollup};
-use super::text::one_line;
 use super::{Walk, cycles};
 
 /// The built-in types that a backlog has beneath another.

@@ -2,10 +2,9 @@
 
 use ado_protocol::graph::LinkKind;
 use ado_protocol::work_items::StateCategory;
-use ado_protocol::{Tone, counted};
+use ado_protocol::{Tone, counted, one_line};
 
 use super::model::{Graph, Node};
-use super::text::one_line;
 
 /// A longer list ends in "and 7 more".
 const MOST_NAMED: usize = 20;

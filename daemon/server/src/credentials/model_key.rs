@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::SignIns;
 use super::keyring::{Key, Keyring};
 use crate::call::Call;
+use crate::stored::Stored;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ModelKey {
@@ -70,7 +71,7 @@ impl Call {
         let gone: Vec<_> = SignIns::edit(&self.daemon().home, |all| {
             let gone = all.model_keys.extract_if(.., |it| is_old(it)).collect();
             all.model_keys.extend(new);
-            gone
+            Ok(gone)
         })?;
         self.daemon().models.forget();
         for old in gone.iter().filter(|it| it.token.is_none()) {

@@ -1,24 +1,22 @@
 //! `$ADO_HOME/credentials.json`: how each connection signs in, and the keys of AI providers.
 //! Only its owner can read it.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use ado_azure::OrganizationUrl;
 use ado_protocol::setup::AuthMethod;
-use ado_protocol::{Attempt, Environment, Error, Result};
+use ado_protocol::{Environment, Error, Result, same_name};
 use ado_rpc::Home;
 use serde::{Deserialize, Serialize};
 
 use super::ModelKey;
 use super::keyring::{Key, Keyring};
 use crate::call::Call;
-use crate::files::{self, Lock};
-use crate::safety::levels::same_name;
+use crate::stored::Stored;
 use crate::target::Target;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SignIns {
-    format: u32,
     sign_ins: Vec<SignIn>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) model_keys: Vec<ModelKey>,
@@ -110,24 +108,17 @@ impl SignIn {
     }
 }
 
+impl Stored for SignIns {
+    const PATH: &str = "credentials.json";
+
+    /// The parser's own words can quote a token.
+    fn damaged(path: &Path, _: Error) -> Error {
+        Error::sign_in(format!("cannot read {}", path.display()))
+            .hint("delete that file, and run `ado auth login`")
+    }
+}
+
 impl SignIns {
-    const FORMAT: u32 = 1;
-
-    pub fn path(home: &Home) -> PathBuf {
-        home.path().join("credentials.json")
-    }
-
-    pub fn load(home: &Home) -> Result<Self> {
-        let path = Self::path(home);
-        // The parser's own words can quote a token.
-        let damaged = |_| {
-            Error::sign_in(format!("cannot read {}", path.display()))
-                .hint("delete that file, and run `ado auth login`")
-        };
-        let all: Self = files::read_json(&path).map_err(damaged)?.unwrap_or_default();
-        files::check_format(&path, Some(all.format), Self::FORMAT).map(|()| all)
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &SignIn> {
         self.sign_ins.iter()
     }
@@ -145,16 +136,8 @@ impl SignIns {
         Self::edit(home, |all| {
             let old = all.sign_ins.extract_if(.., |it| is_old(it)).collect();
             all.sign_ins.extend(new);
-            old
+            Ok(old)
         })
-    }
-
-    pub(super) fn edit<T>(home: &Home, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
-        let lock = Lock::on(Self::path(home))?;
-        let mut all = Self { format: Self::FORMAT, ..Self::load(home)? };
-        let result = change(&mut all);
-        let text = serde_json::to_string_pretty(&all).or_cannot("encode the credentials")?;
-        lock.replace(&text).map(|()| result)
     }
 }
 

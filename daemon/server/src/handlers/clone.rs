@@ -1,10 +1,9 @@
 //! The git clone that the caller is in: what it is a clone of, and its branches.
 
 use ado_protocol::repos::Repository;
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 
 use crate::call::Call;
-use crate::safety::levels::same_name;
 use crate::session::Session;
 use crate::target::Location;
 use crate::{git, program};

@@ -9,7 +9,6 @@ use ado_protocol::work_items::{
     ListTypes, StateInfo, TypeInfo, fields,
 };
 use ado_protocol::{Error, ErrorKind, Result, Time};
-use jiff::tz::Offset;
 
 use crate::call::Call;
 use crate::router::{Route, route};
@@ -89,11 +88,10 @@ async fn areas(call: Call, _: ListAreas) -> Result<Vec<AreaInfo>> {
 }
 
 async fn iterations(call: Call, _: ListIterationPaths) -> Result<Vec<IterationInfo>> {
-    let day = |time: Option<Time>| Some(Offset::UTC.to_datetime(time?.0).date());
     let describe = |node: &Node| IterationInfo {
         path: node.path.clone(),
-        start: day(node.start),
-        finish: day(node.finish),
+        start: node.start.map(Time::utc_day),
+        finish: node.finish.map(Time::utc_day),
     };
     Ok(trees(&call).await?.iterations.iter().map(describe).collect())
 }
@@ -124,7 +122,7 @@ where
     F: Future<Output = Result<T>>,
 {
     match attempt().await {
-        Err(error) if error.kind == ErrorKind::BadInput => {
+        Err(error) if matches!(error.kind, ErrorKind::BadInput | ErrorKind::NotFound) => {
             session.client.forget_cached();
             attempt().await
         }

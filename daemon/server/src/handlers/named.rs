@@ -1,7 +1,6 @@
 //! Things that go by an id, a name or a pasted URL.
 
-use ado_azure::Client;
-use ado_protocol::{Error, ErrorKind, Result};
+use ado_protocol::{Error, Result, same_name};
 
 use crate::call::Call;
 use crate::session::Session;
@@ -31,8 +30,7 @@ pub(super) fn only_named<'a, T>(
     all: &'a [T],
     describe: impl Fn(&T) -> (u32, Vec<String>),
 ) -> Result<&'a T> {
-    let wanted = name.trim().to_lowercase();
-    let has_name = |it: &&T| describe(it).1.iter().any(|name| name.to_lowercase() == wanted);
+    let has_name = |it: &&T| describe(it).1.iter().any(|known| same_name(known, name));
     let names = || all.iter().filter_map(|it| describe(it).1.into_iter().next());
     match all.iter().filter(has_name).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
@@ -43,16 +41,4 @@ pub(super) fn only_named<'a, T>(
                 .hint(format!("give its id: {}", ids.join(", "))))
         }
     }
-}
-
-/// Looks in cached names, and again in fresh ones if it may be newer than they are.
-pub(super) async fn afresh_if_missing<T, F>(client: &Client, find: impl Fn() -> F) -> Result<T>
-where
-    F: Future<Output = Result<T>>,
-{
-    match find().await {
-        Err(error) if error.kind == ErrorKind::NotFound => client.forget_cached(),
-        found => return found,
-    }
-    find().await
 }

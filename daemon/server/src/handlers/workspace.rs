@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ado_assistant::workspace::{Found, real_path};
+use ado_assistant::workspace::Found;
 use ado_protocol::workspace::{
     Asset, ChooseSkills, Inventory, ListTrusted, RevokeTrust, ShowContext, Trust, TrustedWorkspace,
 };
@@ -11,7 +11,8 @@ use jiff::Timestamp;
 
 use crate::call::Call;
 use crate::router::{Route, route};
-use crate::workspace::{Grant, SkillFilter, Stored, Trusted};
+use crate::stored::Stored;
+use crate::workspace::{Grant, SkillFilter, Trusted};
 
 pub(super) fn routes() -> Vec<Route> {
     vec![route(context), route(choose), route(trust), route(revoke), route(list)]
@@ -50,6 +51,7 @@ async fn choose(call: Call, asked: ChooseSkills) -> Result<Vec<Asset>> {
                 disabled.remove(&name.to_lowercase());
             }
         }
+        Ok(())
     })?;
     Ok(found(&call, None)?.choices())
 }
@@ -71,16 +73,16 @@ async fn trust(call: Call, asked: Trust) -> Result<Done> {
     call.confirm(question)?;
     let grant = Grant { since: Time(Timestamp::now()), digests: review.digests };
     let covered = Vec::from_iter(grant.digests.keys().map(String::as_str)).join(", ");
-    Trusted::edit(&call.daemon().home, |it| it.workspaces.insert(root.into(), grant))?;
+    Trusted::edit(&call.daemon().home, |it| Ok(it.workspaces.insert(root.into(), grant)))?;
     Ok(Done::new(format!("Trusted in {place}: {covered}.")))
 }
 
 async fn revoke(call: Call, asked: RevokeTrust) -> Result<Done> {
     let given = folder(&call, asked.workspace)?;
     // A folder that is gone can still be revoked, by the path that `trust list` shows.
-    let root = real_path(&given).unwrap_or(given);
+    let root = dunce::canonicalize(&given).unwrap_or(given);
     let place = root.display();
-    match Trusted::edit(&call.daemon().home, |it| it.workspaces.remove(&root))? {
+    match Trusted::edit(&call.daemon().home, |it| Ok(it.workspaces.remove(&root)))? {
         Some(_) => Ok(Done::new(format!(
             "{place} is no longer trusted. A chat that is open keeps its servers until it ends."
         ))),

@@ -1,8 +1,8 @@
 //! Which safety level the user's settings give a project.
 
 use ado_azure::{Client, OrganizationUrl};
-use ado_protocol::Result;
 use ado_protocol::safety::{Level, SafetyRule};
+use ado_protocol::{Result, is_guid, same_name};
 
 use crate::config::{Config, Projects};
 
@@ -39,7 +39,7 @@ impl Config {
         let url = client.organization();
         let by_name = self.level(url, &[name]);
         let may_be_tighter = self.holders_of(url).flat_map(|it| it.projects).any(|(key, it)| {
-            it.safety > Some(by_name) && (it.id.is_some() || is_id(key) || is_id(name))
+            it.safety > Some(by_name) && (it.id.is_some() || is_guid(key) || is_guid(name))
         });
         if !may_be_tighter {
             return Ok(by_name);
@@ -107,11 +107,3 @@ impl Config {
 
 /// An organization, and the name and id of one project or of none.
 type Place<'a> = (OrganizationUrl, Vec<&'a str>);
-
-pub(crate) fn same_name(one: &str, other: &str) -> bool {
-    one.to_lowercase().split_whitespace().eq(other.to_lowercase().split_whitespace())
-}
-
-fn is_id(text: &str) -> bool {
-    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-}

@@ -1,18 +1,17 @@
 //! A model's writes that wait for a person. They are kept in a file, so that any process can
 //! answer them and a restart loses none.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 use ado_protocol::safety::{PendingRequest, Verdict};
-use ado_protocol::{Attempt, Change, Error, ErrorKind, Event, Result, Time};
-use ado_rpc::Home;
+use ado_protocol::{Change, Error, ErrorKind, Event, Result, Time};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::call::Call;
-use crate::files::{self, Lock};
 use crate::session::Session;
+use crate::stored::Stored;
 
 /// Hosts give up on a tool after a minute.
 const LONGEST_WAIT: Duration = Duration::from_secs(45);
@@ -55,10 +54,8 @@ impl Call {
     }
 }
 
-/// `$ADO_HOME/pending.json`.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Queue {
-    format: u32,
     /// Numbers are never used again, so a late answer cannot reach another request.
     last_id: u64,
     entries: Vec<Entry>,
@@ -71,30 +68,19 @@ struct Entry {
     request: PendingRequest,
 }
 
+impl Stored for Queue {
+    const PATH: &str = "pending.json";
+
+    fn damaged(_: &Path, error: Error) -> Error {
+        error.hint("delete that file")
+    }
+
+    fn drop_expired(&mut self) {
+        self.entries.retain(|entry| entry.request.expires.0 > Timestamp::now());
+    }
+}
+
 impl Queue {
-    const FORMAT: u32 = 1;
-
-    fn path(home: &Home) -> PathBuf {
-        home.path().join("pending.json")
-    }
-
-    pub fn load(home: &Home) -> Result<Self> {
-        let path = Self::path(home);
-        let read = files::read_json(&path).map_err(|it| it.hint("delete that file"));
-        let mut queue: Self = read?.unwrap_or_default();
-        files::check_format(&path, Some(queue.format), Self::FORMAT)?;
-        queue.entries.retain(|entry| entry.request.expires.0 > Timestamp::now());
-        Ok(queue)
-    }
-
-    pub fn edit<T>(home: &Home, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let lock = Lock::on(Self::path(home))?;
-        let mut queue = Self { format: Self::FORMAT, ..Self::load(home)? };
-        let result = change(&mut queue)?;
-        lock.replace(&serde_json::to_string(&queue).or_cannot("encode the requests")?)?;
-        Ok(result)
-    }
-
     pub fn requests(&self) -> impl Iterator<Item = &PendingRequest> {
         self.entries.iter().map(|entry| &entry.request)
     }

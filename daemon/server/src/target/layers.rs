@@ -77,7 +77,7 @@ impl Layer {
     /// `~/.config/ado/config.json`, which `ADO_CONFIG` or `XDG_CONFIG_HOME` moves.
     pub fn json_file(context: &Context) -> Result<Self> {
         let variable = |name| context.environment.get(name).map(PathBuf::from);
-        let user = || Some(variable("HOME").or_else(|| variable("USERPROFILE"))?.join(".config"));
+        let user = || Some(context.environment.user_home()?.join(".config"));
         let usual =
             || Some(variable("XDG_CONFIG_HOME").or_else(user)?.join("ado").join("config.json"));
         let Some(path) = variable("ADO_CONFIG").or_else(usual) else { return Ok(Self::default()) };

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 use ado_protocol::identity::Person;
 use pulldown_cmark::Event;
-pub use stored::{ids_in_markdown, is_id, is_mentioned, with_names};
+pub use stored::{ids_in_markdown, is_mentioned, with_names};
 
 use crate::edit::edit;
 use crate::tokens::MENTION_ATTRIBUTE;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ado_protocol::identity::Person;
+use ado_protocol::is_guid;
 use pulldown_cmark::{Event, Tag};
 
 use crate::edit::edit;
@@ -11,15 +12,6 @@ use crate::to_plain;
 use crate::tokens::{MENTION_ATTRIBUTE, PERSON_MENTION, Token, scan};
 
 const ID_LENGTH: usize = 36;
-
-/// Whether `text` is a GUID.
-pub fn is_id(text: &str) -> bool {
-    let fits = |(at, byte): (usize, u8)| match at {
-        8 | 13 | 18 | 23 => byte == b'-',
-        _ => byte.is_ascii_hexdigit(),
-    };
-    text.len() == ID_LENGTH && text.bytes().enumerate().all(fits)
-}
 
 pub fn ids_in_markdown(markdown: &str) -> impl Iterator<Item = &str> {
     in_markdown(markdown).into_iter().map(|(_, id)| id)
@@ -69,7 +61,7 @@ fn in_markdown(markdown: &str) -> Vec<(Range<usize>, &str)> {
     let mut found: Vec<_> = (markdown.match_indices("@<"))
         .filter_map(|(at, _)| {
             let (id, after) = markdown[at + 2..].split_at_checked(ID_LENGTH)?;
-            (is_id(id) && after.starts_with('>')).then_some((at + 1..at + ID_LENGTH + 3, id))
+            (is_guid(id) && after.starts_with('>')).then_some((at + 1..at + ID_LENGTH + 3, id))
         })
         .collect();
     if !found.is_empty() {

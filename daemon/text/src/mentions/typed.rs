@@ -1,6 +1,7 @@
 //! Finds the places in HTML where somebody typed a mention.
 
-use super::is_id;
+use ado_protocol::is_guid;
+
 use crate::to_plain;
 use crate::tokens::prose;
 
@@ -61,7 +62,7 @@ fn bracketed(html: &str, start: usize) -> Option<Form> {
     let within = |open: &str, close: &str| {
         let (inside, after) = rest.strip_prefix(open)?.split_once(close)?;
         let key = inside.rsplit('>').next()?;
-        let is_key = is_id(key) || key_length(key) == Some(key.len());
+        let is_key = is_guid(key) || key_length(key) == Some(key.len());
         is_key.then(|| Form::Key {
             key: key.into(),
             end: html.len() - after.len(),

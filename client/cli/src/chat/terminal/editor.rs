@@ -1,11 +1,12 @@
 //! The prompt: editing, history and completion.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use ado_protocol::chat::{ChatState, CompleteInput};
-use ado_protocol::{Attempt, Result, clean};
+use ado_protocol::{Attempt, Result, clean, one_line};
 use crossterm::event::Event;
+use parking_lot::Mutex;
 use reedline::{
     Color, ColumnarMenu, Completer, CompletionResult, EditCommand, EditMode, Emacs, Highlighter,
     HistoryItem, KeyCode, KeyModifiers, MenuBuilder, Prompt, PromptEditMode, PromptHistorySearch,
@@ -98,13 +99,13 @@ struct BeforeCursor(Arc<Mutex<Option<String>>>);
 impl BeforeCursor {
     /// `None` if a key has come since the input was last drawn.
     fn take(&self) -> Option<String> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.0.lock().take()
     }
 }
 
 impl Highlighter for BeforeCursor {
     fn highlight(&self, line: &str, cursor: usize) -> StyledText {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = line.get(..cursor).map(Into::into);
+        *self.0.lock() = line.get(..cursor).map(Into::into);
         SimpleMatchHighlighter::default().highlight(line, cursor)
     }
 }
@@ -158,10 +159,9 @@ impl Completer for Completions {
         let asked = CompleteInput { chat: self.chat.clone(), text: line[..end].into() };
         // Typing must not be interrupted. A message will say what is wrong.
         let found = self.line.call(&asked).unwrap_or_default();
-        let inert = |text: &str| clean(text).replace(['\n', '\t'], " ");
         let suggestions = found.iter().map(|it| Suggestion {
-            value: inert(&it.text),
-            description: Some(inert(&it.description)),
+            value: one_line(&it.text),
+            description: Some(one_line(&it.description)),
             span: Span::new(end.saturating_sub(it.replaces.len()), end),
             append_whitespace: true,
             ..Suggestion::default()

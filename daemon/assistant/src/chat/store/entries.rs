@@ -1,14 +1,14 @@
 //! What was said in a session. Entries are only ever added.
 
-use ado_protocol::Result;
 use ado_protocol::chat::{SessionMatch, Transcript};
+use ado_protocol::{Result, one_line};
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Fallible, Session, Store, json, locks, rows, run, sessions};
+use crate::chat::clip;
 use crate::chat::entry::{self, Entry};
-use crate::chat::{clip, one_line};
 use crate::model::Message;
 
 const SPOKEN: &str = "session = ?1 AND kind IN ('user', 'assistant')";

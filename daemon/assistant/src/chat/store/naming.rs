@@ -1,10 +1,9 @@
 //! `yyyyMMdd-HHmmss-Title`. A name belongs to one session for as long as that exists.
 
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, one_line};
 use rusqlite::{Connection, params};
 
 use super::{Fallible, SessionId, rows, run};
-use crate::chat::one_line;
 
 pub(super) const UNTITLED: &str = "Session";
 pub(super) const STAMP: &str = "%Y%m%d-%H%M%S";

@@ -33,7 +33,7 @@ pub(super) struct Signer {
 impl Signer {
     pub fn new(scope: &AwsScope, surroundings: &Surroundings) -> Self {
         let environment = &surroundings.environment;
-        let home = environment.get("HOME").or(environment.get("USERPROFILE"));
+        let home = environment.user_home();
         let variables = environment.family("AWS_").map(|(name, value)| (name.into(), value.into()));
         let context = Context::new()
             .with_env(StaticEnv { home_dir: home.map(Into::into), envs: variables.collect() })

@@ -17,7 +17,6 @@ use ado_protocol::{Error, Result};
 
 pub(super) use self::mcp_file::{Definition, Server};
 use self::places::Places;
-pub use self::places::real_path;
 pub(super) use self::skills::Skill;
 use self::trust::Trustable;
 pub use self::trust::{Digests, Review};

@@ -23,15 +23,15 @@ pub(super) struct Places {
 
 impl Places {
     pub fn new(root: &Path, Surroundings { environment, home, .. }: &Surroundings) -> Result<Self> {
-        let root = real_path(root).ok().filter(|it| it.is_dir()).ok_or_else(|| {
+        let root = dunce::canonicalize(root).ok().filter(|it| it.is_dir()).ok_or_else(|| {
             Error::bad_input(format!("there is no folder {}", root.display()))
                 .hint("give the project's folder")
         })?;
-        let user_home = environment.get("HOME").or(environment.get("USERPROFILE"));
+
         Ok(Self {
             root,
-            ado_home: real_path(home).unwrap_or_else(|_| home.clone()),
-            user_home: user_home.and_then(|it| real_path(it.as_ref()).ok()),
+            ado_home: dunce::canonicalize(home).unwrap_or_else(|_| home.clone()),
+            user_home: environment.user_home().and_then(|it| dunce::canonicalize(it).ok()),
         })
     }
 
@@ -99,7 +99,7 @@ impl Spot {
 
     /// The same with its links followed, if it exists.
     pub fn resolved(&self) -> Result<Option<Self>> {
-        let Some(path) = present(real_path(&self.path))? else { return Ok(None) };
+        let Some(path) = present(dunce::canonicalize(&self.path))? else { return Ok(None) };
         if self.fence.as_ref().is_some_and(|fence| !fence.admits(&path)) {
             return Err(Error::refused("it links out of the workspace, or to a private file"));
         }
@@ -180,13 +180,6 @@ pub(super) fn not_utf8(bytes: &[u8]) -> Error {
 
 pub(super) fn line_after(text: &str) -> usize {
     text.matches('\n').count() + 1
-}
-
-/// With links resolved, in a form that other programs take: Windows would put `\\?\` first.
-pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    let real = path.canonicalize()?;
-    let plain = real.to_str().and_then(|it| it.strip_prefix(r"\\?\"));
-    Ok(plain.filter(|it| !it.starts_with("UNC")).map(PathBuf::from).unwrap_or(real))
 }
 
 fn present<T>(result: io::Result<T>) -> Result<Option<T>> {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::skill_files::{MOST_FILES, walk};
-use super::{Definition, Found, Server, Skill, real_path};
+use super::{Definition, Found, Server, Skill};
 
 /// By the name of what each is of, such as "MCP server docs".
 pub type Digests = BTreeMap<String, String>;
@@ -122,7 +122,7 @@ impl Trustable for Server {
         let local = |word: &str| word.replace("${workspaceFolder}", &self.folder.to_string_lossy());
         let folder = self.folder.join(local(self.definition.cwd.as_deref().unwrap_or_default()));
         for word in self.definition.words() {
-            let file = real_path(&folder.join(local(&word))).ok();
+            let file = dunce::canonicalize(folder.join(local(&word))).ok();
             if let Some(file) = file.filter(|it| it.starts_with(&self.folder) && is_program(it)) {
                 add_file(&mut hasher, &file)?;
             }
@@ -198,7 +198,7 @@ fn add_file(hasher: &mut Sha256, path: &Path) -> Result<()> {
 }
 
 fn hex(hasher: Sha256) -> String {
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(hasher.finalize())
 }
 
 pub(crate) fn command_line(words: &[String]) -> String {

@@ -2,7 +2,7 @@
 
 use super::model::{Graph, Node};
 use super::picture::{FONT, PITCH, Picture, legend};
-use super::text::xml;
+use crate::markup::xml;
 
 pub(super) fn html(graph: &Graph) -> String {
     let [title, summary] = [graph.heading(), graph.summary()].map(|text| xml(&text));

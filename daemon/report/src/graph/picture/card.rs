@@ -6,7 +6,7 @@ use super::layout::{CARD_HEIGHT, CARD_WIDTH};
 use super::measure::{cut, width, wrap};
 use crate::graph::colors::{Color, GREEN, GREY, INK, RED};
 use crate::graph::model::{Graph, Node};
-use crate::graph::text::xml;
+use crate::markup::xml;
 
 const LEFT: i32 = 14;
 const RIGHT: i32 = CARD_WIDTH - 10;

@@ -11,7 +11,7 @@ pub(super) use measure::wrap;
 
 use super::colors::{Color, GREY, INK, RED};
 use super::model::Graph;
-use super::text::xml;
+use crate::markup::xml;
 
 pub(super) const FONT: &str =
     "font-family=\"'Segoe UI', system-ui, Helvetica, Arial, sans-serif\" font-size=\"12\"";

@@ -10,7 +10,7 @@ use ado_protocol::tools::{CallTool, ToolAnswer};
 use ado_protocol::workspace::Variables;
 use ado_protocol::{Context, Error, Event, Result};
 use futures::future::BoxFuture;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::ZonedDateTime;
 
 use crate::call::Call;
 
@@ -20,7 +20,7 @@ impl Host for Call {
     }
 
     fn now(&self) -> Result<ZonedDateTime> {
-        Ok(Timestamp::now().to_zoned_datetime(self.zone()?))
+        self.now()
     }
 
     fn model<'a>(&'a self, name: Option<&'a str>) -> BoxFuture<'a, Result<Model>> {

@@ -13,7 +13,7 @@ use ado_protocol::chat::{
     SwitchSession, Transcript, Turn,
 };
 use ado_protocol::{Attempt, Done, Result};
-pub(crate) use complete::Candidates;
+
 use tokio_util::sync::CancellationToken;
 
 use crate::call::Call;

@@ -1,6 +1,7 @@
 //! `chat session …`.
 
 use ado_assistant::chat::{Session, give_title};
+use ado_azure::Listing;
 use ado_protocol::chat::{
     ActivateSession, DeleteSessions, ExportSession, ListSessions, RefreshTitles, RenameSession,
     SearchSessions, SessionInfo, SessionMatch, Transcript,
@@ -13,7 +14,7 @@ const NAMED_IN_A_QUESTION: usize = 20;
 
 pub(super) async fn list(call: Call, asked: ListSessions) -> Result<Vec<SessionInfo>> {
     let all = call.daemon().chats.store()?.sessions()?.into_iter().map(|it| it.info).collect();
-    Ok(top(&call, all, asked.top.unwrap_or(usize::MAX)))
+    Ok(call.listed(Listing::cut(all, asked.top)))
 }
 
 pub(super) async fn search(call: Call, asked: SearchSessions) -> Result<Vec<SessionMatch>> {
@@ -22,13 +23,8 @@ pub(super) async fn search(call: Call, asked: SearchSessions) -> Result<Vec<Sess
     if words.is_empty() {
         return Err(Error::bad_input("there is nothing to look for").hint("give a word"));
     }
-    Ok(top(&call, call.daemon().chats.store()?.search(&words, most.saturating_add(1))?, most))
-}
-
-fn top<T>(call: &Call, mut items: Vec<T>, most: usize) -> Vec<T> {
-    let more = items.len() > most;
-    items.truncate(most);
-    call.listed(ado_azure::Listing { items, more })
+    let found = call.daemon().chats.store()?.search(&words, most.saturating_add(1))?;
+    Ok(call.listed(Listing::cut(found, Some(most))))
 }
 
 pub(super) async fn activate(call: Call, asked: ActivateSession) -> Result<Done> {

@@ -1,10 +1,9 @@
 //! A typed comment as it is sent: HTML, which every server shows, with its mentions linked.
 
 use ado_azure::Client;
-use ado_azure::people::label;
 use ado_protocol::comments::CommentBody;
 use ado_protocol::identity::Person;
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, is_guid};
 use ado_text::mentions::{self, Mention};
 use futures::future::try_join_all;
 
@@ -63,7 +62,7 @@ async fn people<'a>(
     client: &Client,
     searches: impl Iterator<Item = &'a str>,
 ) -> Result<Vec<Person>> {
-    let (ids, names): (Vec<_>, Vec<_>) = searches.partition(|search| mentions::is_id(search));
+    let (ids, names): (Vec<_>, Vec<_>) = searches.partition(|search| is_guid(search));
     let by_name = try_join_all(names.into_iter().map(|name| client.people(name)));
     let (mut people, by_name) = tokio::try_join!(client.people_with_ids(ids), by_name)?;
     people.extend(by_name.iter().flat_map(|found| found.iter().cloned()));
@@ -73,7 +72,8 @@ async fn people<'a>(
 }
 
 fn report(Mention { typed, people }: &Mention) -> String {
-    let labels: Vec<_> = people.iter().take(MOST_NAMED).map(|person| label(person)).collect();
+    let labels: Vec<_> =
+        people.iter().take(MOST_NAMED).map(|person| person.with_address()).collect();
     let labels = labels.join(", ") + if people.len() > MOST_NAMED { ", …" } else { "" };
     match people.len() {
         0 => format!("@{typed} is unresolved, and notifies nobody"),

@@ -5,17 +5,13 @@ use std::path::{Component, Path};
 use ado_azure::pull_requests::Push;
 use ado_protocol::editor::{Act, BranchView, Data, GetBranchView, Offer, ReviewThread};
 use ado_protocol::pull_requests::{PullRequest, ResolveThread, Thread, Which};
-use ado_protocol::{Result, Tone, clean, counted};
+use ado_protocol::{Result, Tone, clean, counted, one_line};
 
-use super::entries::{line, standing};
+use super::entries::standing;
 use super::folder::{Folder, promptly};
 use crate::call::Call;
 use crate::git;
-
-/// Words that can come before an item's id in a branch's name.
-const LEADS: [&str; 12] = [
-    "ab", "bug", "bugfix", "feat", "feature", "fix", "issue", "item", "pbi", "story", "task", "wi",
-];
+use crate::handlers::branch_item::item_of;
 
 pub(super) async fn view(call: Call, _: GetBranchView) -> Result<Data<Option<BranchView>>> {
     let folder = Folder::of(&call).await.ok().filter(|folder| folder.is_ours);
@@ -47,21 +43,9 @@ pub(super) async fn view(call: Call, _: GetBranchView) -> Result<Data<Option<Bra
         threads.extend(placed);
     }
     let lines = entries.iter().map(|it| format!("{} ({})", it.label, it.description));
-    let tooltip = lines.chain(notes.iter().map(|it| line(it))).collect::<Vec<_>>().join("\n");
-    let text = line(&texts.join(" · "));
+    let tooltip = lines.chain(notes.iter().map(|it| one_line(it))).collect::<Vec<_>>().join("\n");
+    let text = one_line(&texts.join(" · "));
     Ok(Data((!entries.is_empty()).then_some(BranchView { text, tooltip, tone, entries, threads })))
-}
-
-/// The id in `12-fix-it`, `feature/12`, `users/robin/AB#12` or `bug_12`, but in no version or date.
-pub(super) fn item_of(branch: &str) -> Option<u32> {
-    let branch = branch.to_ascii_lowercase();
-    branch.split('/').take_while(|part| !part.starts_with("release")).find_map(|part| {
-        let mut words = part.split(['-', '_', '#']).skip_while(|word| LEADS.contains(word));
-        let id = words.next()?.parse::<i32>().ok()?;
-        let is_date =
-            words.take(2).filter(|it| it.len() == 2 && it.parse::<u8>().is_ok()).count() == 2;
-        id.try_into().ok().filter(|id| *id > 0 && !is_date)
-    })
 }
 
 struct Review {
@@ -117,7 +101,7 @@ impl Folder {
             text: clean(&aside.into_iter().chain(comments).collect::<Vec<_>>().join("\n")).into(),
             url: format!("{}?discussionId={}", pull.web_url, thread.id),
             resolve: Offer {
-                title: line(&format!("Resolve {author}'s thread in !{}", pull.id)),
+                title: one_line(&format!("Resolve {author}'s thread in !{}", pull.id)),
                 act: Act::Resolve(ResolveThread { which, thread: Some(thread.id), status: None }),
             },
         })
@@ -138,19 +122,4 @@ fn commit_of<'a>(thread: &Thread, pull: &'a PullRequest, pushes: &'a [Push]) -> 
     let push = pushes.iter().find(|push| begun == Some(push.id.into()));
     let commit = push.and_then(|push| push.source_ref_commit.as_ref());
     &commit.unwrap_or(&pull.last_merge_source_commit).commit_id
-}
-
-#[cfg(test)]
-mod tests {
-    use super::item_of;
-
-    #[test]
-    fn a_branch_names_its_item_but_no_version_or_date() {
-        for branch in ["12-fix", "feature/12-a-3", "users/robin/AB#12", "Bug_12", "fix/12/login"] {
-            assert_eq!(item_of(branch), Some(12), "{branch}");
-        }
-        for branch in ["main", "release/12", "hotfix/1.4", "node-22", "v2", "backup/2027-01-04"] {
-            assert_eq!(item_of(branch), None, "{branch}");
-        }
-    }
 }

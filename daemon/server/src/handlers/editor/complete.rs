@@ -3,12 +3,12 @@
 use ado_azure::pull_requests::Search;
 use ado_azure::teams::TeamScope;
 use ado_mirror::Beginnings;
-use ado_protocol::Result;
 use ado_protocol::editor::{CompleteReference, Data, Entry, Suggestion};
 use ado_protocol::identity::Person;
 use ado_protocol::planning::Sprint;
+use ado_protocol::{Result, one_line};
 
-use super::entries::{dotted, line};
+use super::entries::dotted;
 use super::find::MOST;
 use super::folder::{Folder, promptly};
 use crate::call::Call;
@@ -16,11 +16,12 @@ use crate::call::Call;
 const SPRINT: &str = "sprint";
 const MOST_PULL_REQUESTS: usize = 200;
 
-pub(super) async fn complete(
+pub(crate) async fn complete(
     call: Call,
-    CompleteReference { typed }: CompleteReference,
+    CompleteReference { typed, anywhere }: CompleteReference,
 ) -> Result<Data<Vec<Suggestion>>> {
-    let folder = Folder::of(&call).await?;
+    let mut folder = Folder::of(&call).await?;
+    folder.is_ours |= anywhere;
     let (sign, rest) = typed.split_at(typed.find(['#', '!', '@']).map_or(0, |at| at + 1));
     let mut suggestions = match sign {
         "AB#" => folder.suggest_items(sign, rest).await?,
@@ -68,8 +69,8 @@ impl Folder {
 
     async fn suggest_people(&self, typed: &str) -> Result<Vec<Suggestion>> {
         let people = self.people(typed).await?.into_iter().map(|person| {
-            let text = line(&format!("@{}", person.display_name));
-            Suggestion { label: text.clone(), detail: line(&person.unique_name), text }
+            let text = one_line(&format!("@{}", person.display_name));
+            Suggestion { label: text.clone(), detail: one_line(&person.unique_name), text }
         });
         Ok(people.collect())
     }
@@ -103,7 +104,7 @@ impl Folder {
         sprints.sort_by_key(|sprint| sprint.start);
         let (past, ahead): (Vec<_>, Vec<_>) = sprints.into_iter().partition(is_past);
         let suggestion = |sprint: Sprint| {
-            let (name, days) = (line(&sprint.name), sprint.days());
+            let (name, days) = (one_line(&sprint.name), sprint.days());
             let now =
                 if days.as_ref().is_some_and(|it| it.contains(today)) { "current" } else { "" };
             let dates = days.map(|it| format!("{} to {}", it.start, it.end)).unwrap_or_default();

@@ -3,10 +3,10 @@
 use ado_protocol::editor::{Data, Describe};
 use ado_protocol::pull_requests::{GetPullRequest, PullRequest, Which};
 use ado_protocol::work_items::{ItemDetail, WorkItem, fields};
-use ado_protocol::{Render, Result, counted};
+use ado_protocol::{Render, Result, counted, one_line, shortened};
 use ado_text::{inert, literal};
 
-use super::entries::{dotted, line, standing};
+use super::entries::{dotted, standing};
 use super::folder::{Folder, Referent, promptly};
 use crate::call::Call;
 use crate::handlers::pull_requests::show::show;
@@ -78,7 +78,7 @@ pub(super) fn page(call: &Call, result: impl Render) -> String {
 
 /// They come first, where no text of the service's can hide them.
 fn with_notices(markdown: String, notices: impl IntoIterator<Item = String>) -> String {
-    let notices = notices.into_iter().map(|it| format!("*Note: {}*\n\n", literal(&line(&it))));
+    let notices = notices.into_iter().map(|it| format!("*Note: {}*\n\n", literal(&one_line(&it))));
     notices.chain([markdown]).collect()
 }
 
@@ -105,22 +105,18 @@ fn pull_hover(pull: &PullRequest) -> String {
         bold(&format!("Pull request {}: {}", pull.id, pull.title)),
         literal(&facts),
         quoted(&pull.description, LONGEST_DESCRIPTION),
-        literal(&line(&reviewers.join(", "))),
+        literal(&one_line(&reviewers.join(", "))),
     ];
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
 }
 
 fn bold(text: &str) -> String {
-    format!("**{}**", literal(&line(text)))
+    format!("**{}**", literal(&one_line(text)))
 }
 
 /// A quotation ends whatever was left open in it, such as a block of code that the cut fell in.
 fn quoted(markdown: &str, most: usize) -> String {
-    let markdown = markdown.trim();
-    let shown = match markdown.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &markdown[..end]),
-        None => markdown.into(),
-    };
+    let shown = shortened(markdown.trim(), most);
     shown.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n")
 }

@@ -5,7 +5,7 @@ use ado_protocol::editor::{Entry, EntryKind};
 use ado_protocol::pipelines::Run;
 use ado_protocol::pull_requests::PullRequest;
 use ado_protocol::work_items::StateCategory;
-use ado_protocol::{Tone, clean};
+use ado_protocol::{Tone, one_line};
 
 use super::folder::Folder;
 
@@ -20,7 +20,7 @@ impl Folder {
         let sign = if self.is_ours { "#" } else { "AB#" };
         Entry {
             kind: EntryKind::Item,
-            label: line(&format!("#{id} {title}")),
+            label: one_line(&format!("#{id} {title}")),
             description: String::new(),
             tone: Tone::Plain,
             url: self.item_url(id),
@@ -36,7 +36,7 @@ impl Folder {
         let author = &pull.created_by.display_name;
         Entry {
             kind: EntryKind::PullRequest,
-            label: line(&format!("!{} {}", pull.id, pull.title)),
+            label: one_line(&format!("!{} {}", pull.id, pull.title)),
             description: dotted([&pull.repository.name, standing(pull), author]),
             tone: if pull.is_active() && !pull.is_draft { Tone::Plain } else { Tone::Quiet },
             url: pull.web_url.clone(),
@@ -57,7 +57,7 @@ pub(super) fn run_entry(run: &Run) -> Entry {
     let status = run.status.cell();
     Entry {
         kind: EntryKind::Run,
-        label: line(&format!("{} {}", run.pipeline, run.number)),
+        label: one_line(&format!("{} {}", run.pipeline, run.number)),
         description: dotted([&status.text, &run.branch]),
         tone: status.tone,
         url: run.url.clone(),
@@ -70,10 +70,5 @@ pub(super) fn standing(pull: &PullRequest) -> &str {
 }
 
 pub(super) fn dotted<const N: usize>(parts: [&str; N]) -> String {
-    line(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "))
-}
-
-/// The service's text on one line, with nothing that a terminal would obey.
-pub(super) fn line(text: &str) -> String {
-    clean(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    one_line(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "))
 }

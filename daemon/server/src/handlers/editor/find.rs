@@ -9,9 +9,9 @@ use ado_protocol::editor::{Data, Entry, FindItems};
 use ado_protocol::work_items::fields;
 use ado_wiql::{Condition, Direction, Macro, Query, field};
 
-use super::branch::item_of;
 use super::folder::{Folder, promptly};
 use crate::call::Call;
+use crate::handlers::branch_item::item_of;
 use crate::handlers::mirror::Glance;
 use crate::handlers::work_items::rows::composed;
 

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use ado_azure::work_items::no_such_item;
 use ado_mirror::Outline;
 use ado_protocol::editor::{Data, LookUp, Lookup, Summary};
-use ado_protocol::{ErrorKind, Result};
+use ado_protocol::{ErrorKind, Result, one_line};
 use futures::future::join_all;
 
-use super::entries::{line, standing};
+use super::entries::standing;
 use super::folder::{Folder, Referent, promptly};
 use crate::call::Call;
 
@@ -65,7 +65,8 @@ impl Folder {
     }
 
     fn found(&self, item: &Outline, caveat: Option<String>) -> Lookup {
-        let (title, state, url) = (line(&item.title), line(&item.state), self.item_url(item.id));
+        let (title, state, url) =
+            (one_line(&item.title), one_line(&item.state), self.item_url(item.id));
         Lookup::Found(
             Summary { title, state, is_over: item.category.is_over(), url, caveat }.into(),
         )
@@ -75,8 +76,8 @@ impl Folder {
         let Ok(client) = self.client() else { return Lookup::Unknown };
         match promptly(client.pull_request(id)).await {
             Ok(pull) => Lookup::Found(Box::new(Summary {
-                title: line(&pull.title),
-                state: line(standing(&pull)),
+                title: one_line(&pull.title),
+                state: one_line(standing(&pull)),
                 is_over: !pull.is_active(),
                 url: pull.web_url,
                 caveat: None,

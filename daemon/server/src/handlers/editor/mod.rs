@@ -2,7 +2,7 @@
 //! short.
 
 mod branch;
-mod complete;
+pub(super) mod complete;
 mod describe;
 mod entries;
 mod find;

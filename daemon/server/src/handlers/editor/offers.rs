@@ -1,11 +1,10 @@
 //! The writes that an editor offers. Taking one calls the ordinary operation, safety and all.
 
-use ado_protocol::Result;
 use ado_protocol::editor::{Act, Data, ListOffers, Offer};
 use ado_protocol::work_items::{CreateWorkItem, ItemValues, UpdateWorkItems};
+use ado_protocol::{Result, one_line};
 use ado_text::literal;
 
-use super::entries::line;
 use super::folder::{Folder, Referent};
 use crate::call::Call;
 
@@ -30,7 +29,7 @@ async fn for_item(call: &Call, reference: &str) -> Result<Vec<Offer>> {
     let offer = |title: String, values| {
         let (ids, rev) = (vec![reference.into()], Some(item.rev));
         let update = UpdateWorkItems { ids, rev, values, ..UpdateWorkItems::default() };
-        Offer { title: line(&title), act: Act::Update(update.into()) }
+        Offer { title: one_line(&title), act: Act::Update(update.into()) }
     };
     let mine = ItemValues { assigned_to: Some("@me".into()), ..ItemValues::default() };
     let assign = (!item.is_mine).then(|| offer(format!("Assign #{id} to me"), mine));
@@ -48,14 +47,14 @@ async fn for_todo(call: &Call, todo: &str, place: Option<String>) -> Result<Vec<
     let Some(project) = folder.project.as_ref().filter(|_| folder.is_ours) else {
         return Ok(Vec::new());
     };
-    let (types, todo, mut length) = (folder.item_types(project).await?, line(todo), 0);
+    let (types, todo, mut length) = (folder.item_types(project).await?, one_line(todo), 0);
     let fits = |letter: &char| {
         length += letter.len_utf16();
         length <= LONGEST_TITLE
     };
     let title: String = todo.chars().take_while(fits).collect();
     let whole = (title != todo).then(|| literal(&todo));
-    let origin = place.map(|place| format!("From a TODO in {}.", literal(&line(&place))));
+    let origin = place.map(|place| format!("From a TODO in {}.", literal(&one_line(&place))));
     let description = whole.into_iter().chain(origin).collect::<Vec<_>>().join("\n\n");
     let exists = |kind: &&str| types.iter().any(|it| it.name == *kind && !it.is_disabled);
     let offer = |kind: &str| {

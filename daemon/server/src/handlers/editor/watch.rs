@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use ado_protocol::editor::{Data, GetReadiness, Pulse, Readiness, Stage, WatchFolder};
 use ado_protocol::safety::Verdict;
-use ado_protocol::{Error, ErrorKind, Result};
+use ado_protocol::{Error, ErrorKind, Result, one_line};
 use tokio::time::{Instant, sleep};
 
-use super::entries::line;
 use super::folder::{Folder, promptly};
 use crate::call::Call;
 use crate::git;
 use crate::safety::pending::Queue;
+use crate::stored::Stored;
 use crate::target::{Lead, NO_ORGANIZATION};
 
 /// Any process can change the mirror, the settings and the branch, so they are looked at in turn.
@@ -93,7 +93,7 @@ fn hash(value: impl Hash) -> u64 {
 pub(super) async fn readiness(call: Call, _: GetReadiness) -> Result<Data<Readiness>> {
     let stage = |state, message: &str, next: Option<&str>| Readiness {
         state,
-        message: line(message),
+        message: one_line(message),
         next: next.map(Into::into),
         organization: None,
         project: None,

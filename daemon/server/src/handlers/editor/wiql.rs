@@ -4,14 +4,13 @@ use ado_mirror::Beginnings;
 use ado_protocol::editor::{
     CheckWiql, CompleteWiql, Data, ExplainWiql, FormatWiql, Marked, Suggestion, TabulateWiql,
 };
-use ado_protocol::{ErrorKind, Result, counted};
+use ado_protocol::{ErrorKind, Result, counted, one_line};
 use ado_text::{inert, literal};
 use ado_wiql::{
     FieldInfo, FieldType, Gap, MacroName, Mistake, Mode, Operator, Slot, Source, Span, Value,
 };
 
 use super::describe::page;
-use super::entries::line;
 use super::folder::Folder;
 use super::values::LINK_TYPE;
 use crate::call::Call;
@@ -42,7 +41,7 @@ pub(super) async fn check(
             fields => ado_wiql::mistakes(&mut query, &text, fields).take(MOST_MISTAKES).collect(),
         },
     };
-    let shown = |Mistake { span, error }| marked(span, line(&error.to_string()));
+    let shown = |Mistake { span, error }| marked(span, one_line(&error.to_string()));
     Ok(Data(mistakes.into_iter().map(shown).collect()))
 }
 
@@ -63,7 +62,7 @@ pub(super) async fn explain(
             let operators: Vec<_> =
                 field.operators().map(|it| format!("`{}`", it.spelling())).collect();
             let [name, reference] =
-                [&field.name, &field.reference_name].map(|it| literal(&line(it)));
+                [&field.name, &field.reference_name].map(|it| literal(&one_line(it)));
             format!("**{name}** ({reference}): {}\n\n{}", field.kind(), operators.join(" "))
         }),
     };
@@ -115,12 +114,12 @@ pub(super) async fn complete(
 }
 
 fn plain(text: &str) -> Suggestion {
-    Suggestion { label: line(text), detail: String::new(), text: text.into() }
+    Suggestion { label: one_line(text), detail: String::new(), text: text.into() }
 }
 
 fn of_field(field: &FieldInfo) -> Suggestion {
     let written = ado_wiql::field(&field.reference_name).to_string();
-    Suggestion { detail: line(&field.name), ..plain(&written) }
+    Suggestion { detail: one_line(&field.name), ..plain(&written) }
 }
 
 fn macros(field: Option<&FieldInfo>, lists: bool) -> impl Iterator<Item = Suggestion> {

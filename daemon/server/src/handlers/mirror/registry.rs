@@ -5,19 +5,18 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ado_azure::Client;
 use ado_mirror::Mirror;
-use ado_protocol::{Attempt, Result};
+use ado_protocol::Result;
 use parking_lot::Mutex;
 
 use super::follower::Follower;
 use crate::call::Call;
-use crate::credentials;
 use crate::session::Session;
+use crate::{credentials, files};
 
 const LAST_USED: &str = "last";
 
@@ -100,10 +99,7 @@ impl<'a> Shelf<'a> {
         if self.noted(key).as_deref() == Some(identity) {
             return Ok(());
         }
-        let attempt = format!("write to {}", self.folder.display());
-        let mut draft = tempfile::NamedTempFile::new_in(&self.folder).or_cannot(&attempt)?;
-        draft.write_all(identity.as_bytes()).or_cannot(&attempt)?;
-        draft.persist(self.folder.join(key).with_extension("identity")).or_cannot(attempt).map(drop)
+        files::replace(&self.folder.join(key).with_extension("identity"), identity.as_bytes())
     }
 }
 

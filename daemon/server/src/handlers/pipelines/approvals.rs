@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use ado_azure::pipelines::Verdict;
 use ado_protocol::pipelines::{Approval, Approve, Decision, ListApprovals, Record, Reject, Run};
-use ado_protocol::{Change, Error, Outcome, Result};
+use ado_protocol::{Change, Error, Outcome, Result, is_guid};
 use futures::future::join_all;
 
 use super::choice::Chosen;
@@ -70,8 +70,7 @@ async fn decide(
     verb: &str,
 ) -> Result<Outcome<Approval>> {
     let given = asked.run.trim();
-    let is_approval_id =
-        given.len() == 36 && given.chars().all(|it| it.is_ascii_hexdigit() || it == '-');
+    let is_approval_id = is_guid(given);
     let chosen = &match is_approval_id {
         true => run_of_approval(&call, given).await?,
         false => call.named_run(given).await?,

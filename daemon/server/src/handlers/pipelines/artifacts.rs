@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use ado_azure::attachments::is_device;
 use ado_protocol::pipelines::{Artifact, DownloadArtifacts, Downloaded, ListArtifacts, Status};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 use futures::{StreamExt, stream};
 
 use super::choice::Chosen;
@@ -23,7 +24,7 @@ pub(super) async fn download(call: Call, asked: DownloadArtifacts) -> Result<Vec
     call.path(folder)?;
     let chosen = call.chosen_run(&asked.choice, Status::is_completed).await?;
     let all = chosen.client().artifacts(&chosen.project, chosen.id).await?;
-    let is = |artifact: &Artifact, name: &str| artifact.name.to_lowercase() == name.to_lowercase();
+    let is = |artifact: &Artifact, name: &str| same_name(&artifact.name, name);
     if let Some(name) = asked.names.iter().find(|name| !all.iter().any(|it| is(it, name))) {
         let error = Error::not_found(format!("run {} has no artifact `{name}`", chosen.id));
         return Err(error.suggest(name, all.iter().map(|artifact| &artifact.name)));
@@ -67,12 +68,7 @@ fn file_name(artifact: &str, taken: &mut HashSet<String>) -> String {
     let is_safe = |it: char| it.is_alphanumeric() || "-_. ()+".contains(it);
     let safe = artifact.trim_start_matches(['.', '-', ' ']).replace(|it| !is_safe(it), "_");
     let mut stem = safe[..safe.floor_char_boundary(200)].to_owned();
-    // Windows takes `nul.zip` for a device.
-    let first = stem.split('.').next().unwrap_or_default().trim_end().to_lowercase();
-    if ["", "con", "prn", "aux", "nul", "com", "lpt"]
-        .contains(&first.trim_end_matches(char::is_numeric))
-        && !first.starts_with(char::is_numeric)
-    {
+    if stem.is_empty() || is_device(&stem) {
         stem.insert(0, '_');
     }
     while !taken.insert(stem.to_lowercase()) {

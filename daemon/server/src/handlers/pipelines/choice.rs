@@ -11,7 +11,8 @@ use futures::future::try_join_all;
 
 use crate::call::Call;
 use crate::handlers::clone::no_branch;
-use crate::handlers::named::{afresh_if_missing, only_named};
+use crate::handlers::meta::with_current_metadata;
+use crate::handlers::named::only_named;
 use crate::session::Session;
 use crate::target::Reference;
 
@@ -120,5 +121,5 @@ pub(super) async fn pipeline_id(session: &Session, name: &str) -> Result<u32> {
         let describe = |it: &Pipeline| (it.id, vec![it.path(), it.name.clone()]);
         Ok(only_named("pipeline", name.trim_start_matches('\\'), &all, describe)?.id)
     };
-    afresh_if_missing(&session.client, find).await
+    with_current_metadata(session, find).await
 }

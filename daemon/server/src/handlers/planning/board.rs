@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use ado_azure::boards::BoardSetup;
 use ado_azure::work_items::Selection;
-use ado_protocol::Result;
 use ado_protocol::planning::{Board, BoardColumn, BoardName, Card, Column, ListBoards, ShowBoard};
 use ado_protocol::work_items::{WorkItem, fields};
+use ado_protocol::{Result, same_name};
 use ado_wiql::{Condition, Direction, Macro, MacroName, Query, field};
 use futures::try_join;
 
 use super::page::Page;
+use super::position;
 use super::team::{Setup, TeamSession};
-use super::{position, same};
 use crate::call::Call;
 
 const USUAL_TOP: usize = 12;
@@ -69,7 +69,7 @@ impl TeamSession {
         };
         let find = async {
             let (mut boards, wanted) = try_join!(client.boards(scope), wanted)?;
-            let by_id = boards.iter().position(|board| same(&board.id, &wanted));
+            let by_id = boards.iter().position(|board| same_name(&board.id, &wanted));
             let by_name = || position("board", &wanted, boards.iter().map(|board| &board.name));
             let place = by_id.map_or_else(by_name, Ok)?;
             Ok(boards.remove(place))
@@ -122,8 +122,10 @@ fn in_states<'a>(mappings: impl Iterator<Item = (&'a String, &'a String)>) -> Op
 fn place(board: &BoardSetup, item: &WorkItem) -> Option<usize> {
     let (kind, state) = (item.text(fields::TYPE), item.text(fields::STATE));
     let named = item.text(&board.fields.column_field.reference_name);
-    let fits = |column: &Column| column.state_mappings.get(kind).is_some_and(|it| same(it, state));
-    let exact = board.columns.iter().position(|column| fits(column) && same(&column.name, named));
+    let fits =
+        |column: &Column| column.state_mappings.get(kind).is_some_and(|it| same_name(it, state));
+    let exact =
+        board.columns.iter().position(|column| fits(column) && same_name(&column.name, named));
     exact.or_else(|| board.columns.iter().position(fits))
 }
 

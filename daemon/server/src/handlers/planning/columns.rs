@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use ado_azure::boards::BoardSetup;
 use ado_protocol::planning::{Column, ListColumns, ReplaceColumns, SetColumn};
-use ado_protocol::{Error, Outcome, Result};
+use ado_protocol::{Error, Outcome, Result, same_name};
 use serde_json::{Map, Value, json};
 
 use super::team::TeamSession;
-use super::{nothing_to_change, position, same};
+use super::{nothing_to_change, position};
 use crate::call::Call;
 
 const IN_PROGRESS: &str = "inProgress";
@@ -76,7 +76,7 @@ pub(super) async fn replace(call: Call, asked: ReplaceColumns) -> Result<Outcome
         let id = properties.remove("id");
         let name = properties.get("name").and_then(Value::as_str).unwrap_or_default();
         let by_id = board.columns.iter().find(|it| id == Some(json!(it.id)));
-        let existing = by_id.or_else(|| board.columns.iter().find(|it| same(&it.name, name)));
+        let existing = by_id.or_else(|| board.columns.iter().find(|it| same_name(&it.name, name)));
         let mut column = json!(existing.cloned().unwrap_or_else(|| {
             let left = columns.last().map(|it| it.state_mappings.clone());
             Column { state_mappings: left.unwrap_or_default(), ..blank(name) }
@@ -113,7 +113,7 @@ fn map_state(board: &BoardSetup, column: &mut Column, given: &str) -> Result<()>
         types = vec![types[position("work item type", kind, types.iter().map(|it| it.0))?]];
     }
     let having = Vec::from_iter(types.iter().filter_map(|&(kind, states)| {
-        Some((kind.clone(), states.iter().find(|it| same(it, state))?.clone()))
+        Some((kind.clone(), states.iter().find(|it| same_name(it, state))?.clone()))
     }));
     if having.is_empty() {
         let valid = BTreeSet::from_iter(types.iter().flat_map(|it| it.1));

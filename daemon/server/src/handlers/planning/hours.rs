@@ -1,15 +1,15 @@
 //! Turns the people, hours and days off that a user typed into capacity.
 
-use ado_azure::people::{label, named};
+use ado_azure::people::named;
 use ado_protocol::identity::Person;
 use ado_protocol::planning::{Activity, Capacity, Days, Sprint};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 use futures::try_join;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::position;
 use super::team::TeamSession;
-use super::{position, same};
 use crate::days;
 
 pub(super) struct Editor<'a> {
@@ -82,7 +82,7 @@ impl<'a> Editor<'a> {
             if people.iter().any(|it| it.person.id == capacity.person.id) {
                 return Err(Error::bad_input(format!(
                     "{} is listed twice",
-                    label(&capacity.person)
+                    capacity.person.with_address()
                 )));
             }
             self.edit(&mut capacity, &texts(&hours), &texts(&off))?;
@@ -135,7 +135,7 @@ impl<'a> Editor<'a> {
         let number = hours.trim().replace(',', ".").parse().ok().filter(|it: &f64| *it >= 0.);
         let capacity_per_day = number
             .ok_or_else(|| Error::bad_input(format!("`{hours}` is not a number of hours")))?;
-        match activities.iter_mut().find(|activity| same(&activity.name, &name)) {
+        match activities.iter_mut().find(|activity| same_name(&activity.name, &name)) {
             Some(activity) => activity.capacity_per_day = capacity_per_day,
             None => activities.push(Activity { name, capacity_per_day }),
         }

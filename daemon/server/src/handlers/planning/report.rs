@@ -7,14 +7,13 @@ use ado_azure::teams::{Backlog, Backlogs};
 use ado_azure::work_items::Selection;
 use ado_protocol::planning::{Capacity, ItemNote, Load, ShowSprint, SprintReport, StateCount};
 use ado_protocol::work_items::{StateCategory, WorkItem, fields};
-use ado_protocol::{Error, Result, Time, counted};
+use ado_protocol::{Error, Result, Time, counted, same_name};
 use ado_wiql::field;
 use futures::{TryFutureExt, join, try_join};
 use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
 use super::changes::{self, note};
-use super::same;
 use super::team::{Setup, TeamSession};
 use crate::call::Call;
 use crate::days::past_day;
@@ -46,7 +45,7 @@ pub(super) async fn show(call: Call, asked: ShowSprint) -> Result<SprintReport> 
     let mut calendar = Calendar { today, settings: &settings, team_days_off: &[] };
     let since = match asked.since.as_deref() {
         None => calendar.last_working_day(),
-        Some(word) if same("start", word) => sprint.start.unwrap_or(today).min(today),
+        Some(word) if same_name("start", word) => sprint.start.unwrap_or(today).min(today),
         Some(day) => past_day(day, today)?,
     };
     let now = async {
@@ -199,7 +198,7 @@ fn stuck(
     let mut stuck = Vec::new();
     for item in items.iter().filter(|item| !process.is_done(item)) {
         let still = calendar.working_days_since(zone.to_datetime(moved[&item.id].0).date());
-        if item.text(BLOCKED) == "Yes" || item.tags().any(|tag| same("blocked", tag)) {
+        if item.text(BLOCKED) == "Yes" || item.tags().any(|tag| same_name("blocked", tag)) {
             stuck.push((usize::MAX, note(item, "blocked".into())));
         } else if process.state(item).1 != StateCategory::Proposed && still >= after {
             let (state, days) = (item.text(fields::STATE), counted(still, "working day"));

@@ -14,9 +14,10 @@ use ado_protocol::{Change, Error, ErrorKind, Outcome, Result};
 use futures::future::try_join_all;
 use regex::Regex;
 
-use super::link::{describe, given_items, items, linked};
+use super::link::{given_items, items, linked};
 use super::{check_texts, review};
 use crate::call::Call;
+use crate::handlers::branch_item::item_of;
 use crate::handlers::clone::no_branch;
 
 pub(super) async fn create(
@@ -102,7 +103,7 @@ pub(super) async fn create(
         .details([format!("Title: {}", new.title)])
         .details(new.description.iter().map(|text| format!("Description: {text}")))
         .details(new.reviewers.iter().map(|it| format!("Reviewer: {}", review::describe(it))))
-        .details(work_items.iter().map(|item| format!("Link {}", describe(item))))
+        .details(work_items.iter().map(|item| format!("Link {}", item.label())))
         .also_in(work_items.iter().map(WorkItem::project));
     let apply = async |permit| {
         let pull_request = client.create_pull_request(permit, (&repository).into(), &new).await?;
@@ -136,17 +137,13 @@ async fn guessed_items(
     }
 }
 
-/// `#12` and `AB#12` anywhere, and the number that starts a part of the branch's name.
+/// `#12` and `AB#12` anywhere, and the item that the branch is named after.
 fn named_ids<'a>(branch: &'a str, texts: impl Iterator<Item = &'a str>) -> BTreeSet<u32> {
     static MENTION: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?:^|[^\w&/]|\bAB)#(\d{1,9})\b").expect("it is valid"));
-    // Neither a date nor a version.
-    static IN_BRANCH: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|/)(\d{1,9})(?:$|[-_]\D)").expect("it is valid"));
+
     let mentions = texts.chain([branch]).flat_map(|text| MENTION.captures_iter(text));
-    let is_release = branch.to_lowercase().starts_with("release");
-    let in_branch = IN_BRANCH.captures_iter(branch).filter(|_| !is_release);
-    mentions.chain(in_branch).filter_map(|found| found[1].parse().ok()).collect()
+    mentions.filter_map(|found| found[1].parse().ok()).chain(item_of(branch)).collect()
 }
 
 #[cfg(test)]
@@ -157,6 +154,7 @@ mod tests {
             ("feature/6-driver-text", "", &[6][..]),
             ("users/robin/1234", "Fixes #7, AB#8 and (#9).", &[7, 8, 9, 1234]),
             ("fix/AB#5-retry", "#6", &[5, 6]),
+            ("12-404-page", "", &[12]),
             ("hotfix/2027-01-02", "C#12, &#39; and example.com/#4", &[]),
             ("release/24", "the colour #12ab34", &[]),
             ("v/1.4", "#99999999999", &[]),

@@ -1,9 +1,11 @@
 //! `pr link`. The link belongs to the work item, so that is what changes.
 
+use std::collections::BTreeSet;
+
 use ado_azure::Client;
 use ado_azure::patch::{Patch, Subject};
 use ado_azure::pull_requests::artifact_link;
-use ado_azure::work_items::{Selection, no_such_item};
+use ado_azure::work_items::Selection;
 use ado_mirror::sync::Written;
 use ado_protocol::pull_requests::{LinkWorkItems, LinkedItem};
 use ado_protocol::work_items::{Relation, WorkItem, fields};
@@ -12,7 +14,6 @@ use ado_protocol::{Error, Outcome, Result};
 use super::change;
 use crate::call::Call;
 use crate::session::Session;
-use crate::target::Reference;
 
 pub(super) async fn link(call: Call, asked: LinkWorkItems) -> Result<Outcome<Vec<LinkedItem>>> {
     let (session, pull) = call.pull_request(&asked.which).await?;
@@ -31,7 +32,7 @@ pub(super) async fn link(call: Call, asked: LinkWorkItems) -> Result<Outcome<Vec
     };
     let patches: Vec<_> = pending.iter().map(|it| (Subject::Existing(it.id), patch(it))).collect();
     let change = change(if asked.remove { "Unlink from" } else { "Link to" }, &pull)
-        .details(pending.iter().map(describe))
+        .details(pending.iter().map(WorkItem::label))
         .also_in(pending.iter().map(WorkItem::project));
     let apply = async |permit| {
         for (item, outcome) in
@@ -54,24 +55,11 @@ pub(super) async fn given_items(
     session: &Session,
     given: &[String],
 ) -> Result<Vec<WorkItem>> {
-    let mut ids = Vec::new();
+    let mut ids = BTreeSet::new();
     for text in given {
-        let reference = Reference::work_item(text)?;
-        let here = &session.target.url.value;
-        if reference.location.is_some()
-            && call.target((&reference).into()).await?.url.value != *here
-        {
-            return Err(Error::bad_input(format!("work item {} is not in {here}", reference.id)));
-        }
-        ids.push(reference.id);
+        ids.insert(call.item_in(session, text).await?);
     }
-    ids.sort_unstable();
-    ids.dedup();
-    let found = items(&session.client, &ids).await?;
-    match ids.into_iter().find(|id| !found.iter().any(|item| item.id == *id)) {
-        Some(id) => Err(no_such_item(id)),
-        None => Ok(found),
-    }
+    session.whole_items(&Vec::from_iter(ids)).await
 }
 
 pub(super) async fn items(client: &Client, ids: &[u32]) -> Result<Vec<WorkItem>> {
@@ -82,8 +70,4 @@ pub(super) fn linked(item: &WorkItem) -> LinkedItem {
     let [kind, state, title] =
         [fields::TYPE, fields::STATE, fields::TITLE].map(|field| item.text(field).to_owned());
     LinkedItem { id: item.id, kind, state, title }
-}
-
-pub(super) fn describe(item: &WorkItem) -> String {
-    format!("{} {}: {}", item.text(fields::TYPE), item.id, item.title())
 }

@@ -1,7 +1,6 @@
 //! `pr vote` and `pr reviewers`.
 
 use ado_azure::Client;
-use ado_azure::people::label;
 use ado_protocol::identity::Person;
 use ado_protocol::pull_requests::{CastVote, EditReviewers, PullRequest, Reviewer};
 use ado_protocol::{Error, Outcome, Result};
@@ -47,7 +46,7 @@ pub(super) async fn reviewers(call: Call, asked: EditReviewers) -> Result<Outcom
     must_be_active(&pull)?;
     let change = change("Change the reviewers of", &pull)
         .details(added.iter().map(|it| format!("Add {}", describe(it))))
-        .details(removed.iter().map(|it| format!("Remove {}", label(it))));
+        .details(removed.iter().map(|it| format!("Remove {}", it.with_address())));
     let apply = async |permit| {
         let adding = join_all(added.iter().map(|it| client.put_reviewer(permit, &pull, it)));
         let removing =
@@ -95,5 +94,5 @@ async fn reviewer_named(client: &Client, pull: &PullRequest, name: &str) -> Resu
 }
 
 pub(super) fn describe(reviewer: &Reviewer) -> String {
-    label(&reviewer.person) + if reviewer.is_required { ", required" } else { "" }
+    reviewer.person.with_address() + if reviewer.is_required { ", required" } else { "" }
 }

@@ -6,6 +6,7 @@ use ado_azure::Listing;
 use ado_azure::process::ItemType;
 use ado_azure::teams::TeamScope;
 use ado_azure::work_items::Selection;
+use ado_mirror::Outline;
 use ado_protocol::planning::Sprint;
 use ado_protocol::work_items::{
     ItemRef, ItemRow, ListWorkItems, Place, StateCategory, WorkItem, fields,
@@ -37,9 +38,7 @@ impl Process {
     }
 
     pub fn category(&self, project: &str, kind: &str, state: &str) -> StateCategory {
-        let kind = self.0.get(project).and_then(|types| types.iter().find(|it| it.name == kind));
-        let state = kind.and_then(|kind| kind.states.iter().find(|it| it.name == state));
-        state.map_or(StateCategory::Unknown, |state| state.category)
+        self.0.get(project).map(|types| Outline::category(types, kind, state)).unwrap_or_default()
     }
 }
 

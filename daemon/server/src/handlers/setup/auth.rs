@@ -4,14 +4,13 @@ use ado_azure::Client;
 use ado_azure::projects::Project;
 use ado_protocol::identity::Person;
 use ado_protocol::setup::{AuthStatus, LogOut, TestConnections, Trial};
-use ado_protocol::{Done, Error, Result};
+use ado_protocol::{Done, Error, Result, same_name};
 use futures::future::{join_all, try_join_all};
 
 use super::connect::own_target;
 use crate::call::Call;
 use crate::config::Config;
 use crate::credentials::{self, SignIn};
-use crate::safety::levels::same_name;
 use crate::target::{Lead, Target};
 
 pub(super) async fn status(call: Call, _: AuthStatus) -> Result<Vec<Trial>> {

@@ -4,14 +4,13 @@ use ado_azure::OrganizationUrl;
 use ado_protocol::setup::{
     ConfigPath, GetSetting, SetSetting, Setting, Settings, ShowConfig, UnsetSetting, Where,
 };
-use ado_protocol::{Done, Error, Result};
+use ado_protocol::{Done, Error, Result, same_name};
 use serde_json::json;
 use toml_edit::{Key, Value};
 
 use crate::call::Call;
 use crate::config::Config;
 use crate::files::{read_text, read_toml};
-use crate::safety::levels::same_name;
 
 pub(super) async fn show(call: Call, _: ShowConfig) -> Result<Settings> {
     let home = &call.daemon().home;

@@ -16,6 +16,7 @@ use super::connections::{add_to, check_name, name_for};
 use crate::call::Call;
 use crate::config::Config;
 use crate::credentials::{self, SignIn, SignIns};
+use crate::stored::Stored;
 use crate::target::{Lead, NO_ORGANIZATION, Target};
 
 pub(super) async fn init(call: Call, Init { name, options }: Init) -> Result<Connected> {

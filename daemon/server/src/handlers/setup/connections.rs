@@ -2,13 +2,13 @@
 
 use ado_azure::OrganizationUrl;
 use ado_protocol::setup::{ConnectionSummary, ListConnections, RemoveConnection};
-use ado_protocol::{Done, Error, Result};
+use ado_protocol::{Done, Error, Result, same_name};
 
 use super::safety::keep_levels;
 use crate::call::Call;
 use crate::config::{Config, Draft};
 use crate::credentials::{SignIn, SignIns};
-use crate::safety::levels::same_name;
+use crate::stored::Stored;
 
 pub(super) async fn list(call: Call, _: ListConnections) -> Result<Vec<ConnectionSummary>> {
     let home = &call.daemon().home;

@@ -10,6 +10,7 @@ use crate::config::{Config, Workspace};
 use crate::credentials::SignIns;
 use crate::safety::pending::Queue;
 use crate::session::Session;
+use crate::stored::Stored;
 use crate::target::{Lead, Target};
 
 const CHECKS: [&str; 7] =

@@ -7,6 +7,7 @@ use ado_protocol::{Done, Error, Result};
 
 use crate::call::Call;
 use crate::safety::pending::Queue;
+use crate::stored::Stored;
 
 pub(super) async fn list(call: Call, _: ListPending) -> Result<PendingRequests> {
     Ok(PendingRequests(Queue::load(&call.daemon().home)?.requests().cloned().collect()))

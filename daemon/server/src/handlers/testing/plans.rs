@@ -7,7 +7,8 @@ use ado_protocol::testing::{
 use ado_protocol::{Error, Result};
 
 use crate::call::Call;
-use crate::handlers::named::{afresh_if_missing, only_named};
+use crate::handlers::meta::with_current_metadata;
+use crate::handlers::named::only_named;
 use crate::session::Session;
 use crate::target::{Location, Reference};
 
@@ -47,7 +48,7 @@ pub(super) async fn named_plan(call: &Call, text: &str) -> Result<(Session, u32)
     };
     let id = match id {
         Some(id) => id,
-        None => afresh_if_missing(&session.client, find).await?,
+        None => with_current_metadata(&session, find).await?,
     };
     Ok((session, id))
 }

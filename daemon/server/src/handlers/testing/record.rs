@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ado_azure::testing::Verdict;
 use ado_azure::{Listing, Permit};
 use ado_protocol::testing::{RecordOutcomes, TestResult, TestRun, TestRunDetail};
-use ado_protocol::{Change, Error, Outcome, Result, counted};
+use ado_protocol::{Change, Error, Outcome, Result, counted, same_name};
 
 use super::plans::Place;
 use super::runs::{describe, must_be_open, named_run, read_run};
@@ -164,9 +164,7 @@ pub(super) fn in_configuration<'t, T>(
     wanted: Option<&str>,
     configuration: fn(&T) -> &String,
 ) -> Result<Vec<&'t T>> {
-    let is_wanted = |it: &&T| {
-        wanted.is_none_or(|name| name.trim().to_lowercase() == configuration(it).to_lowercase())
-    };
+    let is_wanted = |it: &&T| wanted.is_none_or(|name| same_name(name, configuration(it)));
     let (found, others): (Vec<_>, Vec<_>) = all.into_iter().partition(is_wanted);
     match wanted {
         Some(name) if found.is_empty() && !others.is_empty() => {

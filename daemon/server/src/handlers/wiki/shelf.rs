@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use ado_azure::wiki::Wiki;
 use ado_protocol::wiki::WikiChoice;
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 
-use crate::safety::levels::same_name;
 use crate::session::Session;
 
 pub(super) struct Shelf {

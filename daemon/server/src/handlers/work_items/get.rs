@@ -8,7 +8,7 @@ use ado_protocol::work_items::{
     Comment, GetWorkItems, ItemDetail, ItemDetails, LocateWorkItem, Passage, WebPage, WorkItem,
     fields,
 };
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 use futures::future::{join_all, try_join_all};
 
 use super::local::{Mirrored, name_mentions, not_mirrored};
@@ -79,7 +79,7 @@ impl Session {
             tokio::join!(client.work_items(ids, Selection::EVERYTHING), join_all(guessed));
         let (mut items, mut guessed) = (items?, ids.iter().zip(guessed).collect::<HashMap<_, _>>());
         for item in &mut items {
-            let right = guess.is_some_and(|guess| guess.eq_ignore_ascii_case(item.project()));
+            let right = guess.is_some_and(|guess| same_name(guess, item.project()));
             item.comments = guessed.remove(&item.id).flatten().filter(|_| right);
         }
         try_join_all(items.iter_mut().map(|item| add_comments(client, item))).await?;
@@ -172,6 +172,7 @@ fn comment_passage(comment: &Comment, zone: &jiff::tz::TimeZone) -> Passage {
     Passage { heading, markdown: markdown(&comment.text, comment.is_markdown()) }
 }
 
-fn markdown(text: &str, is_markdown: bool) -> String {
+/// A stored text, which is HTML unless it `is_markdown`.
+pub(crate) fn markdown(text: &str, is_markdown: bool) -> String {
     if is_markdown { ado_text::from_stored_markdown(text) } else { ado_text::to_markdown(text) }
 }

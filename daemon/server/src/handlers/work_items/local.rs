@@ -9,7 +9,6 @@ use ado_protocol::work_items::{ItemList, Place, SavedQuery, WorkItem};
 use ado_protocol::{Error, Result};
 use ado_text::mentions;
 use ado_wiql::MacroName;
-use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::rows::Written;
@@ -87,7 +86,7 @@ impl<'a> Mirrored<'a> {
     async fn question(&self, written: &Written, top: Option<usize>) -> Result<Question> {
         let Written { query, text } = written;
         self.call.debug(query).await;
-        let now = Timestamp::now().to_zoned_datetime(self.call.zone()?);
+        let now = self.call.now()?;
         let mut macros = query.comparisons().flat_map(|comparison| comparison.macros());
         let current_iteration = match macros.any(|name| name == MacroName::CurrentIteration) {
             true => self.sprint_on(now.date()).await?,

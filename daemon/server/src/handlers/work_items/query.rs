@@ -1,7 +1,7 @@
 //! `wiql` and `query`: from what was typed to the query that it means.
 
 use ado_protocol::work_items::{ItemList, ListQueries, RunWiql, SavedQuery};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, is_guid};
 
 use super::local::Mirrored;
 use super::rows::{Written, merge};
@@ -90,9 +90,8 @@ impl Given {
 
 impl What {
     fn at(location: &Location) -> Result<Self> {
-        let is_id = |text: &String| text.len() == 36 && text.split('-').count() == 5;
         let keys = ["query", "query-edit", "queries", "wiql", "id"];
-        match keys.iter().find_map(|key| location.value(key).filter(is_id)) {
+        match keys.iter().find_map(|key| location.value(key).filter(|it| is_guid(it))) {
             Some(id) => Ok(Self::Saved(id)),
             None => {
                 let text = location.value("wiql").ok_or_else(names_no_query)?;
@@ -120,7 +119,7 @@ fn is_meant_as_wiql(text: &str) -> bool {
 
 async fn saved(session: &Session, key: &str) -> Result<SavedQuery> {
     let (client, project) = (&session.client, session.project()?);
-    let is_whole = key.contains('/') || key.split('-').count() == 5;
+    let is_whole = key.contains('/') || is_guid(key);
     if is_whole && let Some(found) = client.saved_query(project, key).await? {
         return Ok(found);
     }

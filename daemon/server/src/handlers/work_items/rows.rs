@@ -9,7 +9,6 @@ use ado_azure::work_items::Selection;
 use ado_protocol::work_items::{ItemList, ListedItem, Place};
 use ado_protocol::{Error, Result, Time};
 use ado_wiql::{Field, MacroName, Query, Span};
-use jiff::Timestamp;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::call::Call;
@@ -129,7 +128,7 @@ impl Call {
             let is_it = |it: &Definition| it.kind == "dateTime" && it.is_named(&field.name);
             by_name(field).unwrap_or_else(|| defined.iter().any(is_it))
         };
-        let now = Timestamp::now().to_zoned_datetime(self.zone()?);
+        let now = self.now()?;
         Ok(query.with_days_fixed(&now, &is_date).unwrap_or_else(|loose| {
             if query.comparisons().any(|it| it.has_relative_day()) {
                 self.notice(format!(

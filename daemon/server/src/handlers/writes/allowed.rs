@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ado_azure::Client;
 use ado_protocol::work_items::fields;
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 use futures::future::try_join_all;
 use serde_json::Value;
 
@@ -41,7 +41,7 @@ async fn check(client: &Client, project: &str, kind: &str, given: &[Given<'_>]) 
         let allowed = rule.allowed();
         for (draft, _, value) in given.iter().filter(|it| *it.1 == rule.reference_name) {
             let text = shown(value);
-            let is_it = |listed: &String| listed.to_lowercase() == text.to_lowercase();
+            let is_it = |listed: &String| same_name(listed, &text);
             if !allowed.is_empty() && !allowed.iter().any(is_it) {
                 let error = Error::bad_input(format!("{} cannot be `{text}`", rule.name));
                 return Err(error.suggest(&text, allowed).about(draft.label()));

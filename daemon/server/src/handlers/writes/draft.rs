@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use ado_azure::Client;
 use ado_azure::patch::{Patch, Subject};
-use ado_azure::people;
-use ado_protocol::Time;
 use ado_protocol::identity::Person;
 use ado_protocol::work_items::{Relation, WorkItem, fields, label};
+use ado_protocol::{Time, shortened};
 use serde_json::{Map, Value};
 
 use super::links::{link_name, link_target};
@@ -167,7 +166,7 @@ pub(super) fn held(item: &WorkItem, field: &str) -> Value {
         // This one holds the last revision's comment, and a write adds another.
         _ if field == fields::HISTORY => Value::Null,
         Some(value @ Value::Object(_)) => {
-            Person::from_field(value).map_or_else(|| value.clone(), |it| people::label(&it).into())
+            Person::from_field(value).map_or_else(|| value.clone(), |it| it.with_address().into())
         }
         value => value.cloned().unwrap_or_default(),
     }
@@ -204,8 +203,5 @@ pub(super) fn shown(value: &Value) -> String {
 /// A value on one short line.
 pub(super) fn brief(value: &Value) -> String {
     const LONGEST: usize = 70;
-    let text = shown(value);
-    let mut letters = text.chars().map(|it| if it.is_whitespace() { ' ' } else { it });
-    let start: String = letters.by_ref().take(LONGEST).collect();
-    if letters.next().is_some() { start + "…" } else { start }
+    shortened(&shown(value), LONGEST).replace(char::is_whitespace, " ")
 }

@@ -152,7 +152,7 @@ impl Plan {
 
 impl Session {
     /// Each of `ids` in full and in order, or the error for the first that is missing.
-    pub(super) async fn whole_items(&self, ids: &[u32]) -> Result<Vec<WorkItem>> {
+    pub async fn whole_items(&self, ids: &[u32]) -> Result<Vec<WorkItem>> {
         if ids.len() > MOST_ITEMS {
             return Err(too_many());
         }

@@ -1,7 +1,6 @@
 //! From text as people type it to a field's value.
 
 use ado_azure::Client;
-use ado_azure::people;
 use ado_azure::process::{Field, ItemType};
 use ado_protocol::work_items::fields;
 use ado_protocol::{Error, ErrorKind, Result, Time};
@@ -32,7 +31,7 @@ pub(super) struct Reader<'a> {
 impl Reader<'_> {
     pub async fn read(&self, field: &Field, text: &str, draft: &mut Draft) -> Result<()> {
         let (client, name) = (&self.session.client, field.reference_name.as_str());
-        let short = one_line(text);
+        let short = short_text(text);
         let line = short.trim();
         let longest = if field.kind == "string" { LONGEST_STRING } else { LONGEST_TEXT };
         if line.chars().count() > longest {
@@ -54,7 +53,9 @@ impl Reader<'_> {
             }
             _ if line.is_empty() => Value::Null,
             (fields::TAGS, _) => {
-                match split_tags(&one_line(&text.replace('\n', ";"))).collect::<Vec<_>>().join("; ")
+                match split_tags(&short_text(&text.replace('\n', ";")))
+                    .collect::<Vec<_>>()
+                    .join("; ")
                 {
                     tags if tags.is_empty() => Value::Null,
                     tags => tags.into(),
@@ -100,7 +101,7 @@ impl Reader<'_> {
 }
 
 /// A short text with no control characters, and with its accents composed as keyboards type them.
-pub(super) fn one_line(text: &str) -> String {
+pub(super) fn short_text(text: &str) -> String {
     text.nfc().map(|it| if it.is_control() { ' ' } else { it }).collect()
 }
 
@@ -112,7 +113,7 @@ async fn person(client: &Client, text: &str) -> Result<String> {
     match client.person(text).await {
         // A token for work items alone cannot look people up, but the service still checks them.
         Err(error) if error.kind() == ErrorKind::SignIn => Ok(text.into()),
-        found => Ok(people::label(&found?)),
+        found => Ok(found?.with_address()),
     }
 }
 

@@ -6,12 +6,11 @@ use std::path::Path;
 use ado_azure::OrganizationUrl;
 use ado_protocol::safety::Level;
 use ado_protocol::setup::AuthMethod;
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, same_name};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::files::{read_json, read_toml};
-use crate::safety::levels::same_name;
 
 #[derive(Default)]
 pub(super) struct Foreign {

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use ado_protocol::work_items::{ApplyWorkItems, fields};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, one_line};
 
 use super::{table, tree};
 use crate::call::Call;
 use crate::files;
 use crate::handlers::meta::{is_spelt, short_name};
 use crate::handlers::writes::plan::{MOST_ITEMS, too_many};
-use crate::handlers::writes::values::one_line;
+use crate::handlers::writes::values::short_text;
 use crate::handlers::writes::wish::{Key, Wish};
 use crate::target::Reference;
 
@@ -176,7 +176,7 @@ fn parent_named(name: &str, named: &HashMap<(&str, String), Vec<usize>>) -> Resu
 
 /// What two spellings of one title have in common.
 pub(super) fn comparable(title: &str) -> String {
-    one_line(title).split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    one_line(&short_text(title)).to_lowercase()
 }
 
 /// A spreadsheet may write a whole number as `12.0`.

@@ -5,25 +5,20 @@
 //! covers an item that has since been renamed or moved.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs::{File, TryLockError};
-use std::path::PathBuf;
 
 use ado_azure::query::QueryScope;
 use ado_azure::work_items::{Selection, no_such_item};
 use ado_protocol::work_items::{Relation, WorkItem, fields};
-use ado_protocol::{Attempt, Error, Result};
+use ado_protocol::{Error, Result};
 use ado_wiql::{Query, field};
 use futures::future::try_join_all;
-use serde::{Deserialize, Serialize};
 
 use super::file::{Parent, Row, comparable};
-use crate::files;
+use super::ledger::Ledger;
 use crate::handlers::meta::letters;
-use crate::handlers::writes::values::one_line;
+use crate::handlers::writes::values::short_text;
 use crate::session::Session;
-use crate::target::Target;
 
-const FORMAT: u32 = 1;
 /// So many of the longest titles stay within the length of a query.
 const TITLES_A_QUERY: usize = 50;
 
@@ -166,7 +161,7 @@ async fn namesakes(session: &Session, rows: &[Row]) -> Result<Vec<u32>> {
     let mut titles = BTreeMap::<_, Vec<_>>::new();
     for row in rows.iter().filter(|row| row.id.is_none() && row.parent == Parent::Unsaid) {
         let project = project_named(session, row).await.map_err(|it| it.about(&row.place))?;
-        titles.entry(project).or_default().push(one_line(row.text(fields::TITLE)));
+        titles.entry(project).or_default().push(short_text(row.text(fields::TITLE)));
     }
     let mut queries = Vec::new();
     for (project, titles) in &titles {
@@ -190,52 +185,7 @@ fn key(project: &str, parent: Parent, kind: &str, title: &str) -> String {
     format!("{project}/{parent}/{kind}/{}", comparable(title)).to_lowercase()
 }
 
-fn key_of(item: &WorkItem) -> String {
+pub(super) fn key_of(item: &WorkItem) -> String {
     let parent = item.parent().map_or(Parent::Unsaid, Parent::Item);
     key(item.project(), parent, item.text(fields::TYPE), item.title())
-}
-
-/// The items that earlier runs of files with one name made or found. Holding it keeps a second
-/// run out, which would not see the items that this one is about to create.
-pub(super) struct Ledger {
-    path: PathBuf,
-    file: String,
-    stored: Stored,
-    _lock: File,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Stored {
-    format: u32,
-    /// By a file's name, and then by a row's key.
-    files: BTreeMap<String, BTreeMap<String, u32>>,
-}
-
-impl Ledger {
-    pub fn open(target: &Target, file: String) -> Result<Self> {
-        let path = target.storage.join("applied.json");
-        let attempt = format!("lock {}", path.display());
-        std::fs::create_dir_all(&target.storage).or_cannot(&attempt)?;
-        let lock = File::create(path.with_extension("lock")).or_cannot(&attempt)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                return Err(Error::conflict("another file is being applied to this organization")
-                    .hint("try again when that has finished"));
-            }
-            locked => locked.or_cannot(&attempt)?,
-        }
-        let stored = files::read_versioned(&path, FORMAT)?.unwrap_or_default();
-        Ok(Self { path, file, stored, _lock: lock })
-    }
-
-    fn get(&self, key: &str) -> Option<u32> {
-        self.stored.files.get(&self.file)?.get(key).copied()
-    }
-
-    pub fn remember<'a>(mut self, items: impl Iterator<Item = &'a WorkItem>) -> Result<()> {
-        self.stored.format = FORMAT;
-        let known = self.stored.files.entry(self.file).or_default();
-        known.extend(items.map(|item| (key_of(item), item.id)));
-        files::write_json(&self.path, &self.stored)
-    }
 }

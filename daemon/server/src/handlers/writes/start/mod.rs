@@ -3,7 +3,6 @@
 mod branch;
 mod clone;
 
-use ado_azure::people;
 use ado_protocol::work_items::{StartWork, Started, StateCategory, WorkItem, fields};
 use ado_protocol::{Change, Error, Outcome, Result};
 use branch::WorkBranch;
@@ -24,7 +23,7 @@ pub(super) async fn start(call: Call, asked: StartWork) -> Result<Outcome<Starte
     let mut change = Change::new(item.project(), format!("Start {}", item.label()));
     let mut draft = Draft::of(item);
     if draft.before.person(fields::ASSIGNED_TO).is_none_or(|it| it.id != me.user.id) {
-        draft.set(fields::ASSIGNED_TO, people::label(&me.user).into());
+        draft.set(fields::ASSIGNED_TO, me.user.with_address().into());
     }
     draft.set(fields::STATE, state.into());
     draft.link.extend(branch.as_ref().and_then(|branch| branch.link_from(&draft.before)));

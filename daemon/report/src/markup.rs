@@ -1,15 +1,9 @@
 //! Keeps text from being read as markup.
 
-use ado_protocol::is_active;
-
-/// Without line breaks, or anything that a terminal would obey or XML would refuse.
-pub(super) fn one_line(text: &str) -> String {
-    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    words.replace(|it| is_active(it) || crate::xml::refuses(it), "")
-}
+use ado_protocol::clean;
 
 /// For the text and the attributes of XML and HTML.
-pub(super) fn xml(text: &str) -> String {
+pub(crate) fn xml(text: &str) -> String {
     escaped(text, |character| match character {
         '&' => Some("&amp;".into()),
         '<' => Some("&lt;".into()),
@@ -19,7 +13,15 @@ pub(super) fn xml(text: &str) -> String {
     })
 }
 
-pub(super) fn escaped(text: &str, escape: impl Fn(char) -> Option<String>) -> String {
+/// These are text in Markdown, in HTML, and in HTML inside Markdown.
+pub(crate) fn entities(text: &str) -> String {
+    escaped(&clean(text), |it| {
+        let is_special = it.is_ascii_punctuation() && !",/%".contains(it) || it == '\n';
+        is_special.then(|| format!("&#{};", u32::from(it)))
+    })
+}
+
+pub(crate) fn escaped(text: &str, escape: impl Fn(char) -> Option<String>) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match escape(character) {
