@@ -69,7 +69,7 @@ class Server:
         results = [self.request("tools/call", name=name, arguments=it) for name, it in calls]
         if any(result.get("isError") for result in results):
             raise RuntimeError(results)
-        return [part["text"] for result in results for part in result["content"]]
+        return [part.get("text", "") for result in results for part in result["content"]]
 
     def megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

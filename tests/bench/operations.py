@@ -1,0 +1,211 @@
+"""Times each operation of operations.txt through the command line, MCP and the socket, and each
+editor feature through LSP. Linux only.
+
+A time is ado's own: the demo organization's share is taken off. The methods left out are named.
+"""
+
+import argparse
+import json
+import random
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+import lsp
+import mcp
+from rig import Rig, rig
+from wire import Params, Wire, connected, request_of
+
+from bench import row, shown, table
+
+COLUMNS = ["First time", "CLI", "MCP", "Socket", "LSP"]
+MOST_RUNS = 7
+ENOUGH_SECONDS = 1.5
+Timing = dict[str, float]
+Work = Callable[[], object]
+
+
+@dataclass
+class Sweep:
+    bench: Rig
+    wire: Wire
+    agent: mcp.Server
+    items: list[int]
+    words: list[str]
+    chance: random.Random
+    runs: Iterator[int] = field(default_factory=lambda: count(1))
+    methods: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        tools = self.agent.request("tools/list")["tools"]
+        self.tools = {tool["name"]: tool["inputSchema"].get("properties", {}) for tool in tools}
+
+    def operation(self, text: str) -> Timing:
+        ways = {"CLI": self.by_command, "MCP": self.by_tool, "Socket": self.by_socket}
+        return self.timing({name: partial(way, text) for name, way in ways.items()})
+
+    def timing(self, ways: dict[str, Callable[[], Work | None]]) -> Timing:
+        """Each way prepares one run, or gives nothing if it does not offer the operation."""
+        timing: Timing = {}
+        for name, prepare in ways.items():
+            times: list[float] = []
+            end = time.monotonic() + ENOUGH_SECONDS
+            while len(times) < (MOST_RUNS if time.monotonic() < end else 2) and (work := prepare()):
+                self.bench.control("DELETE")
+                times.append(lsp.timed(work) - self.service_seconds())
+            if times:
+                timing = {"First time": times[0], **timing, name: median(times[1:])}
+        return timing
+
+    def service_seconds(self) -> float:
+        """For how long it had any request in hand."""
+        total = reached = 0.0
+        for request in self.bench.control("GET")["requests"]:
+            end = request["end_ms"] or 0
+            total += max(0, end - max(request["start_ms"], reached))
+            reached = max(reached, end)
+        return total / 1000
+
+    def line(self, text: str) -> str:
+        item, word = self.chance.choice(self.items), self.chance.choice(self.words)
+        for name, value in [("n", next(self.runs)), ("item", item), ("word", word)]:
+            text = text.replace(f"{{{name}}}", str(value))
+        while " => " in text:
+            first, _, text = text.partition(" => ")
+            if found := re.search(
+                r'"id": ?(\d+)', self.bench.run(self.bench.ado(f"{first} --json"))
+            ):
+                text = text.replace("{id}", found[1])
+        return text
+
+    def request(self, text: str) -> tuple[str, Params]:
+        line = self.line(text)
+        method, _, params = line.partition(" ")
+        if "." in method:
+            request = method, {"context": self.wire.context, **json.loads(params)}
+        else:
+            request = request_of(self.bench, self.wire, self.bench.ado(line))
+        self.methods.add(request[0])
+        return request
+
+    def by_command(self, text: str) -> Work | None:
+        is_method = "." in text.partition(" ")[0]
+        return (
+            None if is_method else partial(self.bench.run, self.bench.ado(self.line(text)), (0, 1))
+        )
+
+    def by_socket(self, text: str) -> Work:
+        method, params = self.request(text)
+
+        def work() -> None:
+            if b'"error":' in (reply := self.wire.exchange(method, params))[:40]:
+                raise RuntimeError(reply)
+
+        return work
+
+    def by_tool(self, text: str) -> Work | None:
+        method, params = self.request(text)
+        name = re.sub(
+            r"^pr_", "pull_request_", re.sub(r"^wi_", "work_item_", method.replace(".", "_"))
+        )
+        if name not in self.tools:
+            return None
+        params |= params["context"].get("scope", {}) | {"dry_run": params["context"].get("dry_run")}
+        params.setdefault("id", next(iter(params.get("ids", [])), None))
+        given = {key: it for key, it in params.items() if key in self.tools[name] and it}
+        return partial(self.agent.texts, [(name, given)])
+
+    def features(self, editor: lsp.Editor) -> Iterator[tuple[str, Timing]]:
+        """In a file that names a hundred items, and in a query."""
+        text = "\n".join(f"Fixes #{item}" for item in self.items[:100])
+        notes = editor.open("notes.md", text)
+        query = editor.open("q.wiql", "select [System.Id] from WorkItems where [System.State] = '")
+        start, at, end = lsp.position(0, 0), lsp.position(0, 8), lsp.position(99, 0)
+        asked: list[tuple[Params, str, Params]] = [
+            (notes, "completion", {"position": at}),
+            (notes, "hover", {"position": at}),
+            (notes, "definition", {"position": at}),
+            (notes, "inlayHint", {"range": {"start": start, "end": end}}),
+            (notes, "documentLink", {}),
+            (
+                notes,
+                "codeAction",
+                {"range": {"start": at, "end": at}, "context": {"diagnostics": []}},
+            ),
+            (query, "completion", {"position": lsp.position(0, 58)}),
+            (query, "hover", {"position": lsp.position(0, 12)}),
+            (query, "codeLens", {}),
+            (query, "formatting", {"options": {"tabSize": 2, "insertSpaces": True}}),
+        ]
+
+        def timing(method: str, **params: object) -> Timing:
+            return self.timing({"LSP": lambda: partial(editor.request, method, **params)})
+
+        for document, name, params in asked:
+            file = document["uri"].rpartition("/")[2]
+            yield (
+                f"{name} in {file}",
+                timing(f"textDocument/{name}", textDocument=document, **params),
+            )
+        yield "workspace/symbol", timing("workspace/symbol", query=self.line("{word}"))
+
+
+def measure(bench: Rig, items: int, chance: random.Random, only: str) -> None:
+    (bench.folder / "plan.yaml").write_text("- {type: Task, title: Planned}\n")
+    # A model's files may not be in the home folder itself.
+    bench.environment["HOME"] += "/user"
+    settings = Path(bench.environment["ADO_HOME"]) / "config.toml"
+    settings.write_text('safety = "open"\n')
+    listed = Path(__file__).with_suffix(".txt").read_text().splitlines()
+    lines = [line for line in listed if line[:1] not in "#" and re.search(only, line)]
+    with ExitStack() as stack:
+        wire = stack.enter_context(connected(bench))
+        agent = stack.enter_context(mcp.started(bench, bench.ado("mcp --tools all")))
+        ids = chance.sample(range(34, items), 300)
+        words = re.findall(
+            r"\b[a-z]{3,}\b", " ".join(it["System.Title"] for it in wire.fields(ids))
+        )
+        sweep = Sweep(bench, wire, agent, ids, words, chance)
+        table(f"Operations, {items:,} items", "Operation", *COLUMNS)
+        timings = [report(line, sweep.operation(line)) for line in lines]
+        timings += [report(*it) for it in sweep.features(stack.enter_context(lsp.started(bench)))]
+        methods = json.loads(wire.exchange("rpc.discover", {}))["result"]["methods"]
+    columns = [sorted(it[name] for it in timings if name in it) for name in COLUMNS]
+    row("Operations", *map(len, columns))
+    for label, share in [("Half take at most", 0.5), ("Nine in ten", 0.9)]:
+        row(label, *(shown(it[int(len(it) * share)]) if it else "" for it in columns))
+    print(
+        "\nNot timed:", ", ".join(it["name"] for it in methods if it["name"] not in sweep.methods)
+    )
+
+
+def report(work: str, timing: Timing) -> Timing:
+    cells = (shown(timing[name]) if name in timing else "" for name in COLUMNS)
+    row(f"`{work.rpartition(' => ')[2][:60]}`", *cells)
+    return timing
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("--items", type=int, action="append")
+    parser.add_argument("--only", default="", help="a pattern that picks lines")
+    parser.add_argument("--seed", type=int, default=2027)
+    given = parser.parse_args()
+    for items in given.items or [1_000, 100_000, 1_000_000]:
+        with rig(given.binary.resolve(), items, 0, given.seed) as bench:
+            seconds, peak = bench.once(bench.ado("sync *"))[0], bench.daemon_megabytes("VmHWM")
+            measure(bench, items, random.Random(given.seed), given.only)
+            print(
+                f"\nThe sync took {shown(seconds)}, and the daemon peaked at {peak:.0f} MB in it."
+            )
+
+
+if __name__ == "__main__":
+    main()
