@@ -37,6 +37,7 @@ mod reports;
 mod repos;
 mod run_output;
 mod search;
+mod search_properties;
 mod service;
 mod setup;
 mod sprints;

@@ -8,6 +8,7 @@ pub mod sync;
 mod at_hand;
 mod definitions;
 mod folder;
+mod index;
 mod read;
 mod state;
 mod store;

@@ -199,7 +199,7 @@ impl Mirror {
                 (Part::History, "the history of "),
             ];
             for (part, prefix) in parts {
-                let count: u32 = db.value("SELECT count(*) FROM due WHERE part = ?", [part])?;
+                let count: u32 = db.value("SELECT count FROM due_counts WHERE part = ?", [part])?;
                 missing.extend(
                     (count > 0).then(|| prefix.to_owned() + &counted(count as usize, "work item")),
                 );

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 pub use titles::Titled;
 
 use crate::store::Sql;
-use crate::wiql::last_change;
+use crate::wiql::{last_change, narrow_column};
 use crate::{Definitions, Mirror, State};
 
 /// Only free text has this many distinct values.
@@ -132,12 +132,17 @@ impl Mirror {
         if let Some(values) = held.get(field).filter(is_good) {
             return Ok(values.all.clone());
         }
-        let sql = "SELECT DISTINCT cast(json ->> ?1 AS TEXT) AS value FROM fields
-            WHERE value <> '' LIMIT ?2";
+        let source = match narrow_column(field) {
+            Some(column) => format!("{column} AS value FROM items"),
+            None => "json ->> ?1 AS value FROM fields".into(),
+        };
+        let sql = format!(
+            "SELECT cast(value AS TEXT) FROM (SELECT DISTINCT {source}) WHERE value <> '' LIMIT +?2"
+        );
         let path = format!("$.\"{field}\"");
-        let stored: Vec<String> = self.read(|db| db.column(sql, (&path, MOST_VALUES)))?;
+        let stored: Vec<String> = self.read(|db| db.column(&sql, (&path, MOST_VALUES)))?;
         let all = stored.iter().flat_map(|value| match field {
-            fields::TAGS => value.split(';').map(str::trim).collect(),
+            fields::TAGS => value.split(',').collect(),
             fields::AREA | fields::ITERATION => with_parents(value).collect(),
             _ => vec![value.as_str()],
         });

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use ado_protocol::mirror::{Child, Children, ListChildren, Narrowing};
+use ado_protocol::mirror::{Child, Children, ListChildren};
 use ado_protocol::{Error, Result};
 use rusqlite::{Connection, Row};
 
-use super::narrowing::Condition;
 use super::record::transitions;
 use crate::Mirror;
+use crate::index::Facets;
 use crate::store::{Sql, SqlResult, day};
 
 const SELECT: &str =
@@ -29,8 +29,7 @@ impl Mirror {
 }
 
 fn descend(db: &Connection, mut parent: Child, list: &ListChildren) -> SqlResult<Children> {
-    let only =
-        (list.narrowing != Narrowing::default()).then(|| Condition::new(&list.narrowing, None));
+    let facets = Facets::new(db, &list.narrowing, None)?;
     let sql = format!("{SELECT} WHERE parent = ? ORDER BY type DESC, id DESC");
     let under = |id: u32, depth| db.all::<_, Vec<_>>(&sql, [id], |row| child(row, depth));
     // The service allows no cycle, but a folder that was merged by hand can have one.
@@ -43,7 +42,7 @@ fn descend(db: &Connection, mut parent: Child, list: &ListChildren) -> SqlResult
         if list.recursive {
             waiting.extend(under(item.id, item.depth + 1)?);
         }
-        if only.as_ref().map_or(Ok(true), |only| only.admits(db, item.id))? {
+        if facets.admit(db, item.id)? {
             item.closed_date = if list.include_closed_date { closed(db, &item)? } else { None };
             items.push(item);
         }

@@ -8,10 +8,10 @@ use ado_protocol::{Error, Result};
 use fancy_regex::{Regex, RegexBuilder};
 use rusqlite::Connection;
 
-use super::narrowing::Condition;
 use super::record::transitions;
 use super::{Found, checked_limit, item_record};
 use crate::Mirror;
+use crate::index::Facets;
 use crate::store::{Sql, SqlResult, abort};
 
 const USUAL_LIMIT: usize = 50;
@@ -29,8 +29,8 @@ impl Mirror {
         let fields: Vec<_> = first_mentions.map(|(_, field)| *field).collect();
         let limit = checked_limit(grep.limit.unwrap_or(USUAL_LIMIT))?;
         let context = grep.context_chars.unwrap_or(USUAL_CONTEXT);
-        let only = Condition::new(&grep.narrowing, project);
         self.read(|db| {
+            let only = Facets::new(db, &grep.narrowing, project)?;
             let scan = Scan { db, pattern: &pattern, only: &only, limit };
             let ids = scan.fields(&fields)?;
             let records = ids.iter().take(limit).filter_map(|id| item_record(db, *id).transpose());
@@ -43,7 +43,7 @@ impl Mirror {
 struct Scan<'a> {
     db: &'a Connection,
     pattern: &'a Regex,
-    only: &'a Condition,
+    only: &'a Facets,
     limit: usize,
 }
 
@@ -66,13 +66,10 @@ impl Scan<'_> {
     }
 
     fn table(&self, table: &str, key: &str, columns: &[&str], below: u32) -> SqlResult<Vec<u32>> {
-        let sql = format!(
-            "SELECT {key}, {} FROM {table} WHERE {key} < :below AND {} ORDER BY {key}",
-            columns.join(", "),
-            self.only.on_item(&format!("{table}.{key}")),
-        );
-        let mut statement = self.db.prepare_cached(&sql)?;
-        let mut rows = statement.query(&*self.only.params(&[(":below", &below)]))?;
+        let chosen: String = columns.iter().map(|column| format!(", {table}.{column}")).collect();
+        let sql = format!("SELECT {key}{chosen} {}", self.only.rows_of(table, key));
+        let mut statement = self.db.prepare(&sql)?;
+        let mut rows = statement.query([below])?;
         let mut ids = Vec::new();
         while ids.len() <= self.limit
             && let Some(row) = rows.next()?
@@ -90,10 +87,9 @@ impl Scan<'_> {
     }
 
     fn histories(&self) -> SqlResult<Vec<u32>> {
-        let sql =
-            format!("SELECT id FROM items WHERE {} ORDER BY id", self.only.on_item("items.id"));
+        let sql = format!("SELECT id {}", self.only.rows_of("items", "id"));
         let mut ids = Vec::new();
-        for id in self.db.column::<u32, Vec<_>>(&sql, &*self.only.params(&[]))? {
+        for id in self.db.column::<u32, Vec<_>>(&sql, [u32::MAX])? {
             if ids.len() > self.limit {
                 break;
             }

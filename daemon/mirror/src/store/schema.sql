@@ -6,6 +6,16 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 -- What is known to need reading from the service. A sync is whole when this is empty.
 CREATE TABLE due (part INTEGER, id INTEGER, PRIMARY KEY (part, id)) WITHOUT ROWID;
 
+-- Every answer during a sync says how much is due, which would be slow to count each time.
+CREATE TABLE due_counts (part INTEGER PRIMARY KEY, count INTEGER);
+INSERT INTO due_counts VALUES (0, 0), (1, 0), (2, 0);
+CREATE TRIGGER marked AFTER INSERT ON due BEGIN
+    UPDATE due_counts SET count = count + 1 WHERE part = new.part;
+END;
+CREATE TRIGGER unmarked AFTER DELETE ON due BEGIN
+    UPDATE due_counts SET count = count - 1 WHERE part = old.part;
+END;
+
 -- Items that are kept although no project's filter admits them.
 CREATE TABLE pinned (id INTEGER PRIMARY KEY);
 
@@ -97,8 +107,13 @@ CREATE INDEX pages_by_path ON pages (path COLLATE NOCASE);
 -- In the index of a data folder, a hash of the line that each item came from.
 CREATE TABLE lines (id INTEGER PRIMARY KEY, hash INTEGER);
 
--- The rowid is an item's id, or a page's plus FIRST_PAGE. It is given text from words.rs.
+-- See index/mod.rs. Both are given text from words.rs.
 CREATE VIRTUAL TABLE search USING fts5 (
-    title, tags, body, comments,
+    facets, title, tags, body, comments,
     content = '', contentless_delete = 1, tokenize = "ascii tokenchars '#+'"
 );
+CREATE VIRTUAL TABLE titles USING fts5 (
+    facets, title,
+    content = '', contentless_delete = 1, tokenize = "ascii tokenchars '#+'"
+);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab (search, instance);

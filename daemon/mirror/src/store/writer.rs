@@ -5,19 +5,17 @@ use std::ops::Deref;
 
 use ado_protocol::work_items::Comment;
 use ado_text::mentions;
-use rusqlite::{Connection, Row, Transaction};
+use rusqlite::{Connection, Transaction};
 use serde::Serialize;
 
 use super::{Entry, Json, Part, Sql, SqlResult};
-use crate::{State, words};
-
-/// Pages follow items in the search index.
-pub const FIRST_PAGE: i64 = 1 << 32;
+use crate::State;
+use crate::index::{self, Document};
 
 /// One transaction.
 pub struct Writer<'a> {
     transaction: Transaction<'a>,
-    /// The documents to index on commit. FTS5 is many times faster when given them all at once,
+    /// The rowids to index on commit. FTS5 is many times faster when given them all at once,
     /// in order.
     touched: BTreeSet<i64>,
     people: HashSet<String>,
@@ -76,7 +74,7 @@ impl<'a> Writer<'a> {
                 self.people.insert(label.clone());
             }
         }
-        self.touched.insert(entry.id.into());
+        self.touch(Document::Item(entry.id));
         Ok(stored.is_none())
     }
 
@@ -96,7 +94,7 @@ impl<'a> Writer<'a> {
             self.run(&format!("DELETE FROM {table} WHERE item = ?"), [id])?;
         }
         self.run("DELETE FROM links WHERE source = ?", [id])?;
-        self.touched.insert(id.into());
+        self.touch(Document::Item(id));
         Ok(true)
     }
 
@@ -104,7 +102,7 @@ impl<'a> Writer<'a> {
     pub fn put_comments(&mut self, item: u32, comments: &[Comment]) -> SqlResult<()> {
         if self.run("DELETE FROM discussions WHERE item = ?", [item])? > 0 {
             self.run("DELETE FROM comments WHERE item = ?", [item])?;
-            self.touched.insert(item.into());
+            self.touch(Document::Item(item));
         }
         if comments.is_empty() || !crate::read::holds(self, item)? {
             return Ok(());
@@ -121,7 +119,7 @@ impl<'a> Writer<'a> {
                 (item, position, &created_by.display_name, created_date.0.as_millisecond(), text);
             self.run("INSERT INTO comments VALUES (?, ?, ?, ?, ?)", row)?;
         }
-        self.touched.insert(item.into());
+        self.touch(Document::Item(item));
         Ok(())
     }
 
@@ -143,14 +141,22 @@ impl<'a> Writer<'a> {
         self.remove_page(wiki, path)?;
         let row = (project, wiki, wiki_name, path, title, version, updated, content);
         self.run("INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
-        self.touched.insert(FIRST_PAGE + self.last_insert_rowid());
+        self.touch(Document::Page(self.last_insert_rowid() as u32));
         Ok(())
     }
 
     pub fn remove_page(&mut self, wiki: &str, path: &str) -> SqlResult<()> {
         let sql = "DELETE FROM pages WHERE wiki = ? AND path = ? RETURNING id";
-        let removed: Vec<i64> = self.column(sql, (wiki, path))?;
-        self.touched.extend(removed.into_iter().map(|id| FIRST_PAGE + id));
+        self.change_pages(sql, (wiki, path))
+    }
+
+    pub fn move_pages(&mut self, from: &str, to: &str) -> SqlResult<()> {
+        self.change_pages("UPDATE pages SET project = ? WHERE project = ? RETURNING id", (to, from))
+    }
+
+    fn change_pages(&mut self, sql: &str, params: (&str, &str)) -> SqlResult<()> {
+        let changed: Vec<u32> = self.column(sql, params)?;
+        changed.into_iter().for_each(|id| self.touch(Document::Page(id)));
         Ok(())
     }
 
@@ -162,29 +168,15 @@ impl<'a> Writer<'a> {
         pages.iter().try_for_each(|(wiki, path)| self.remove_page(wiki, path)).map(|()| pages.len())
     }
 
-    pub(super) fn commit(self) -> SqlResult<()> {
-        self.touched.iter().try_for_each(|rowid| self.index(*rowid))?;
-        crate::wiql::note_changes(&self, self.touched.range(..FIRST_PAGE).copied())?;
-        self.transaction.commit()
+    fn touch(&mut self, document: Document) {
+        self.touched.insert(document.rowid());
     }
 
-    fn index(&self, rowid: i64) -> SqlResult<()> {
-        const ITEM: &str = "
-            SELECT items.title, tags,
-                concat_ws(' ', description, acceptance_criteria, dev_notes, notes, other),
-                (SELECT coalesce(group_concat(text, ' '), '') FROM comments WHERE item = ?1)
-            FROM items JOIN texts USING (id) WHERE id = ?1";
-        const PAGE: &str = "SELECT title, '', path || ' ' || content, '' FROM pages WHERE id = ?";
-        let (sql, id) = if rowid < FIRST_PAGE { (ITEM, rowid) } else { (PAGE, rowid - FIRST_PAGE) };
-        let column = |row: &Row, index| SqlResult::Ok(words::of(row.get_ref(index)?.as_str()?));
-        let document = self.first(sql, [id], |row| {
-            Ok((rowid, column(row, 0)?, column(row, 1)?, column(row, 2)?, column(row, 3)?))
-        })?;
-        let replace = "REPLACE INTO search (rowid, title, tags, body, comments) VALUES (?,?,?,?,?)";
-        match document {
-            Some(document) => self.run(replace, document).map(drop),
-            None => self.run("DELETE FROM search WHERE rowid = ?", [rowid]).map(drop),
-        }
+    pub(super) fn commit(self) -> SqlResult<()> {
+        let documents = || self.touched.iter().copied().map(Document::at);
+        documents().try_for_each(|document| index::update(&self, document))?;
+        crate::wiql::note_changes(&self, documents().filter_map(Document::item))?;
+        self.transaction.commit()
     }
 }
 

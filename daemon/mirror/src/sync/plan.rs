@@ -161,14 +161,14 @@ impl Run<'_> {
 }
 
 /// Marks what a change of name or filter, or a full sync, makes out of date.
-fn reconcile(db: &Writer, new: &mut Covered, state: &State, full: bool) -> SqlResult<()> {
+fn reconcile(db: &mut Writer, new: &mut Covered, state: &State, full: bool) -> SqlResult<()> {
     let Some(old) = state.projects.iter().find(|old| old.id == new.id) else {
         // Some of its items may have been fetched one by one.
         return db.mark_project(&new.name);
     };
     if full || old.name != new.name || old.filter.no_comments != new.filter.no_comments {
         db.mark_project(&old.name)?;
-        db.run("UPDATE pages SET project = ? WHERE project = ?", (&new.name, &old.name))?;
+        db.move_pages(&old.name, &new.name)?;
     }
     if full {
         db.run("UPDATE pages SET version = '' WHERE project = ?", [&new.name])?;

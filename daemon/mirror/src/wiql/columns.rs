@@ -48,7 +48,7 @@ pub(super) enum Datum {
 }
 
 /// Records that these items were stored or removed, for the columns of any process to follow.
-pub fn note_changes(db: &Connection, mut ids: impl Iterator<Item = i64>) -> SqlResult<()> {
+pub fn note_changes(db: &Connection, mut ids: impl Iterator<Item = u32>) -> SqlResult<()> {
     ids.try_for_each(|id| db.run("INSERT INTO changes (id) VALUES (?)", [id]).map(drop))?;
     let prune = "DELETE FROM changes WHERE stamp <= (SELECT max(stamp) FROM changes) - ?";
     db.run(prune, [CHANGES_KEPT]).map(drop)
@@ -152,6 +152,29 @@ fn select<'a>(columns: impl Iterator<Item = &'a Column>, ending: &str) -> String
     )
 }
 
+/// Where the `items` table has a field, which is many times quicker to scan than its JSON.
+pub fn narrow_column(field: &str) -> Option<&'static str> {
+    Some(match field {
+        fields::ID => "id",
+        fields::PROJECT => "project",
+        fields::TYPE => "type",
+        fields::STATE => "state",
+        fields::TITLE => "title",
+        fields::AREA => "area",
+        fields::ITERATION => "iteration",
+        fields::TAGS => "tags",
+        fields::PRIORITY => "priority",
+        fields::PARENT => "parent",
+        fields::CREATED_DATE => "created",
+        fields::CHANGED_DATE => "changed",
+        fields::CLOSED_DATE => "closed",
+        fields::ASSIGNED_TO => {
+            "iif(assignee = assignee_name, assignee, assignee_name || ' <' || assignee || '>')"
+        }
+        _ => return None,
+    })
+}
+
 /// The SQL text of a JSON path to a field.
 pub(super) fn path(root: &str, field: &str) -> String {
     format!("'{root}.\"{}\"'", field.replace(['\'', '"', '\\'], ""))
@@ -169,33 +192,17 @@ impl Column {
 
     fn sql(&self) -> String {
         let name = self.info.reference_name.as_str();
-        let narrow = match name {
-            fields::ID => "id",
-            fields::PROJECT => "project",
-            fields::TYPE => "type",
-            fields::STATE => "state",
-            fields::TITLE => "title",
-            fields::AREA => "area",
-            fields::ITERATION => "iteration",
-            fields::TAGS => "tags",
-            fields::PRIORITY => "priority",
-            fields::PARENT => "parent",
-            fields::CREATED_DATE => "created",
-            fields::CHANGED_DATE => "changed",
-            fields::CLOSED_DATE => "closed",
-            fields::ASSIGNED_TO => {
-                "iif(assignee = assignee_name, assignee, assignee_name || ' <' || assignee || '>')"
-            }
+        match narrow_column(name) {
+            Some(column) => column.into(),
             // Long text is only ever asked whether it is empty.
-            _ if self.info.field_type == FieldType::LongText => {
-                return format!("nullif(bodies.json ->> {} <> '', 0)", path("$.fields", name));
+            None if self.info.field_type == FieldType::LongText => {
+                format!("nullif(bodies.json ->> {} <> '', 0)", path("$.fields", name))
             }
-            _ if SHOWN_FIRST.contains(&name) => {
-                return format!("bodies.json ->> {}", path("$.fields", name));
+            None if SHOWN_FIRST.contains(&name) => {
+                format!("bodies.json ->> {}", path("$.fields", name))
             }
-            _ => return format!("fields.json ->> {}", path("$", name)),
-        };
-        narrow.into()
+            None => format!("fields.json ->> {}", path("$", name)),
+        }
     }
 
     fn code(&mut self, value: ValueRef) -> u32 {

@@ -143,7 +143,7 @@ impl Local {
         read: impl FnOnce(&Mirror) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.caveats.iter().for_each(|caveat| call.notice(caveat));
-        self.mirror.blocking(read).await.map_err(|error| {
+        self.mirror.in_turn(read).await.map_err(|error| {
             let hints: Vec<_> =
                 error.hint.iter().chain(&self.caveats).map(String::as_str).collect();
             Error { hint: Some(hints.join("; ")).filter(|it| !it.is_empty()), ..error.clone() }
