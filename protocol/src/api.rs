@@ -19,7 +19,7 @@ pub struct CallApi {
     #[arg(long, short = 'X', value_name = "METHOD")]
     pub method: Option<String>,
     /// A text member of the JSON body, or a query parameter of a GET or beside --body.
-    #[arg(long = "field", short = 'f', value_name = "NAME=TEXT")]
+    #[arg(long = "field", value_name = "NAME=TEXT")]
     pub fields: Vec<String>,
     /// Like --field, for a number, boolean, array or object.
     #[arg(long = "json-field", short = 'F', value_name = "NAME=JSON")]

@@ -20,7 +20,7 @@ pub struct UploadAttachments {
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// A remark to show beside them.
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = crate::TEXT_OR_FILE)]
     pub comment: Option<String>,
 }
 
@@ -56,7 +56,7 @@ pub struct DownloadAttachments {
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// The folder to save them in (default: attachments/ID).
-    #[arg(long, short, alias = "out", value_name = "DIR")]
+    #[arg(long, value_name = "DIR")]
     pub output: Option<PathBuf>,
 }
 

@@ -19,28 +19,31 @@ pub struct DrawGraph {
     pub selection: ItemSelection,
     /// The links to follow and draw (default: all).
     #[arg(long, alias = "link-types", alias = "link-type", value_name = "KIND")]
-    #[arg(value_delimiter = ',', ignore_case = true)]
+    #[arg(value_delimiter = ',')]
     pub links: Vec<LinkKind>,
     /// How many links to follow from the chosen items (default: all, and none after a query over
     /// links).
     #[arg(long, alias = "max-depth", value_name = "N")]
     pub depth: Option<usize>,
     /// Down to children and successors, up to parents and predecessors, or both (the default).
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     pub direction: Option<Direction>,
     /// What the colours stand for (default: type).
-    #[arg(long, alias = "colour-by", value_name = "WHAT", ignore_case = true)]
+    #[arg(long, alias = "colour-by", value_name = "WHAT")]
     pub color_by: Option<ColorBy>,
     /// The heading.
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
     /// tree (the default), markdown, svg, html, graphviz, graph (JSON), graphml,
     /// mermaid-flowchart, mermaid-er, mermaid-requirement, mermaid-kanban or mermaid-gantt.
-    #[arg(long, short, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT")]
     pub format: Option<String>,
     /// Save it as this file, whose extension can stand for the format.
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// The client saves it, so a tree too must say how it falls short.
+    #[arg(skip)]
+    pub for_file: bool,
 }
 
 impl Operation for DrawGraph {

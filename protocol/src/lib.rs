@@ -38,6 +38,7 @@ mod error;
 mod generated;
 mod names;
 mod operation;
+mod spellings;
 mod time;
 mod wording;
 
@@ -49,5 +50,6 @@ pub use error::{Attempt, Error, ErrorKind, Result};
 pub use generated::Generated;
 pub use names::{is_guid, same_name};
 pub use operation::{Effect, Event, Operation, Progress, Reply, Service, TEXT_OR_FILE};
+pub use spellings::{is_me, with_spellings};
 pub use time::Time;
 pub use wording::{counted, fitted, shortened};

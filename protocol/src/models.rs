@@ -73,10 +73,10 @@ impl fmt::Display for Provider {
 #[serde(default, deny_unknown_fields)]
 pub struct ModelSettings {
     /// The kind of model.
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     pub approach: Option<Approach>,
     /// Who serves it.
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     pub provider: Option<Provider>,
     /// The model's name, as its provider spells it.
     #[arg(long, value_name = "NAME")]

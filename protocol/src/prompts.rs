@@ -166,7 +166,11 @@ impl Prompt {
                 Some(position) => from(position).take(1).collect(),
                 None => from(&found["from"]).collect(),
             };
+            // Nothing says that the `$5` of "costs $5" is an argument.
+            let is_stray = (part("bare").and_then(|it| it.parse::<usize>().ok()))
+                .is_some_and(|position| position > self.arguments.len());
             match chosen.join(" ").trim() {
+                "" if is_stray => found[0].to_owned(),
                 "" => part("default").unwrap_or_default().to_owned(),
                 value => value.to_owned(),
             }

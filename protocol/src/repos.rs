@@ -44,7 +44,7 @@ pub struct ListBranches {
     #[arg(long, alias = "filter", value_name = "TEXT")]
     pub search: Option<String>,
     /// The most branches to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 
@@ -65,7 +65,7 @@ pub struct GetFile {
     #[serde(rename = "ref")]
     pub version: Option<String>,
     /// Save it as this file, which binary and large files need.
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Replace that file if it exists.
     #[arg(long, requires = "output")]

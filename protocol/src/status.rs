@@ -21,7 +21,7 @@ pub struct GetStatus {
     #[arg(long, value_name = "DAY")]
     pub since: Option<String>,
     /// The most open items to list from each organization (default 20).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

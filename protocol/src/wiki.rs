@@ -104,7 +104,7 @@ pub struct PageText {
     #[arg(value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
     pub content: String,
     /// The message of the commit.
-    #[arg(long, short = 'm', alias = "comment", value_name = "TEXT")]
+    #[arg(long, value_name = TEXT_OR_FILE)]
     pub message: Option<String>,
 }
 
@@ -115,7 +115,7 @@ pub struct WikiChoice {
     #[arg(long, value_name = "NAME")]
     pub wiki: Option<String>,
     /// Which published branch of a code wiki (default: its first).
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "BRANCH")]
     pub branch: Option<String>,
 }
 

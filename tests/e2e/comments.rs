@@ -145,12 +145,13 @@ fn the_inbox_has_my_mentions_from_every_project_newest_first() {
 
     let newest = user.ado("mentions --include-own --limit 1 --json").exits(0);
     assert_eq!(last(newest.json())["comment_id"], own["id"]);
-    assert_has(&newest.stderr, &["raise --limit"]);
+    assert_has(&newest.stderr, &["raise --top"]);
     let since = inbox[1]["created_date"].as_str().unwrap();
     assert_eq!(user.ado(&format!("mentions --since {since}")).json(), json!([inbox[0]]));
     assert_eq!(user.ado("mentions --project Fleet").json()[0], inbox[0]);
     assert_eq!(user.ado("mentions --since 2999-01-01").json(), json!([]));
-    assert_has(&user.ado("mentions --since soon").fails(2), &["2026-10-15"]);
+    assert_has(&user.ado("mentions --since soon").fails(2), &["not a day", "3d"]);
+    assert_eq!(user.ado("mentions --since yesterday").json()[0], inbox[0]);
 
     let other = Org::start();
     other.fault(json!({"fault": "forbidden"}));

@@ -32,6 +32,28 @@ fn an_export_is_sorted_has_no_secret_and_answers_like_the_mirror() {
 }
 
 #[test]
+fn an_answer_says_how_old_the_folder_is_or_may_be() {
+    let org = Org::with_items(33);
+    let user = User::of(&org);
+    let note = |reader: &User| {
+        reader.ado("show 7 --data-dir").arg(user.directory.join("out")).exits(0).stderr
+    };
+    user.ado("sync --no-daemon").ok();
+    user.age_mirror(5);
+    user.ado("export out --no-daemon").without("ADO_PAT").ok();
+    assert_has(&note(&user), &["data folder was last checked for changes 5 hours ago"]);
+
+    let days = user.lines("out/work-items.jsonl").into_iter().map(|it| it["updated"].to_string());
+    let latest = days.max().unwrap().replace('"', "");
+    assert_has(&note(&User::new()), &["may be old", &latest, "`ado sync`"]);
+
+    user.ado("sync --data-dir out").ok();
+    assert!(!note(&user).contains("hours") && !note(&user).contains("may be old"));
+    user.write("out/wiki-pages.jsonl", "");
+    assert_has(&note(&user), &["may be old"]);
+}
+
+#[test]
 fn a_sync_keeps_the_folder_current_and_what_the_mirror_knows_nothing_of() {
     let org = Org::with_items(33);
     let user = User::of(&org);

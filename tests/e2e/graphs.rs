@@ -293,3 +293,14 @@ fn a_model_can_draw_and_save_but_not_replace_a_file() {
     assert_has(&save("epic.html"), &["exists"]);
     assert_has(&save("../epic.html"), &["outside the workspace"]);
 }
+
+#[test]
+fn a_saved_tree_says_that_it_is_cut() {
+    let org = Org::start();
+    let user = User::of(&org);
+    let cut = "visualize graph --type Epic --top 1 --depth 0";
+    let shown = user.ado(cut).exits(0);
+    assert!(shown.stderr.contains("--top") && !shown.stdout.contains("--top"), "{shown:?}");
+    user.ado(&format!("{cut} -o tree.txt")).ok();
+    assert_has(&read_to_string(user.directory.join("tree.txt")).unwrap(), &["Note: ", "--top"]);
+}

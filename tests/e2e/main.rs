@@ -13,11 +13,13 @@ mod attachments;
 mod boards;
 mod chat;
 mod comments;
+mod consistency;
 #[path = "../real/mod.rs"]
 mod real;
 
 mod daemon;
 mod demo;
+mod examples;
 mod folder;
 mod graphs;
 mod install;

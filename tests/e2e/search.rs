@@ -4,6 +4,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Org, User, assert_has, ids};
 
+const UNCHECKED: &str =
+    "note: the data folder has not been checked for changes; `ado sync` updates it\n";
+
 fn user() -> User {
     let item = |id: u32, title: &str, more: Value| {
         let mut item = json!({"id": id, "project": "Dock", "title": title, "type": "Bug", "state": "Active", "area": "Dock\\Gate"});
@@ -115,10 +118,10 @@ fn search_narrows_cuts_and_prints_paths_that_show_opens() {
     assert_eq!(found(&user, "--project dock", "slow"), json!([]));
     let cut = user.ado("search gateway --limit 1").exits(0);
     assert_eq!(cut.stdout, "2\tFeature\tActive\tGateway crashes on HTTP-502\n");
-    assert_has(&cut.stderr, &["--limit"]);
+    assert_has(&cut.stderr, &["--top"]);
     assert_has(&user.ado("search gateway crashed --format detail").ok(), &["See 4 and"]);
     let paths = user.ado("search gateway --format paths").exits(0);
-    assert_eq!((paths.stdout.lines().count(), &*paths.stderr), (3, ""));
+    assert_eq!((paths.stdout.lines().count(), &*paths.stderr), (3, UNCHECKED));
     for path in paths.stdout.lines() {
         assert_has(&user.ado("show").arg(path).ok(), &["ateway"]);
     }
@@ -194,7 +197,7 @@ fn a_misspelt_filter_or_a_limit_of_nothing_does_not_pass_for_no_match() {
     assert_has(&user.ado("search gateway --type Bugg").exits(0).stderr, &["type `Bugg`", "Epic"]);
     assert_has(&user.ado("grep . --tag opps").fails(1), &["tag `opps`", "ops, "]);
     assert_has(&user.ado("children 1 --assigned-to Sam").fails(1), &["assignee `Sam`"]);
-    assert_eq!(user.ado("search zeppelin --type bug --area dock").exits(0).stderr, "");
+    assert_eq!(user.ado("search zeppelin --type bug --area dock").exits(0).stderr, UNCHECKED);
     for command in ["search gateway -n 0", "grep . -n 0"] {
         assert_has(&user.ado(command).fails(2), &["--limit"]);
     }

@@ -158,7 +158,8 @@ fn test_runs_are_listed_newest_first_a_week_at_a_time() {
     let week = user.ado("test runs --json").exits(0);
     assert_eq!(ids(&week.json()), [304, 303, 302]);
     assert_has(&week.stderr, &["last 7 days"]);
-    assert_eq!(ids(&user.ado("test runs --days 30").json()), [304, 303, 302, 301]);
+    assert_eq!(ids(&user.ado("test runs --since 30d").json()), [304, 303, 302, 301]);
+    assert_has(&user.ado("test runs --since 367d").fails(2), &["over a year", "--plan"]);
     assert_eq!(ids(&user.ado("test runs --build 1042").json()), [304]);
 }
 

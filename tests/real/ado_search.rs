@@ -84,6 +84,21 @@ fn ado_search_reads_an_export() {
 
 #[test]
 #[ignore = "needs ado-search"]
+fn ado_search_carries_on_from_an_export() {
+    let org = Org::with_items(33);
+    let user = User::of(&org);
+    user.ado("sync").ok();
+    user.ado("export .ado-search").ok();
+    let mirrored = || ids(&user.lines(".ado-search/work-items.jsonl").into());
+    let before = mirrored();
+    org.set_fields(6, &[("System.Title", "Zeppelin moorings")]);
+    ado_search(&user, &org.root, "sync").ok();
+    assert_eq!(mirrored(), before);
+    assert_eq!(ids(&user.ado("search zeppelin").json()), [6]);
+}
+
+#[test]
+#[ignore = "needs ado-search"]
 fn ado_search_syncs_the_demo_organization_and_ado_carries_on_from_there() {
     let org = Org::with_items(120);
     let user = User::of(&org);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use ado_protocol::{Effect, Error, Operation, Result, TEXT_OR_FILE};
+use ado_protocol::{Effect, Error, Operation, Result, TEXT_OR_FILE, with_spellings};
 use clap::{Arg, ArgAction, ArgMatches, Args};
 
 use crate::shell::Shell;
@@ -131,9 +131,9 @@ impl Command {
             let switch = |name| Arg::new(name).long(name).action(ArgAction::SetTrue);
             parser = parser
                 .arg(switch("dry-run").help("Show the exact change without making it"))
-                .arg(switch("yes").short('y').help("Do not ask before a weighty change"));
+                .arg(switch("yes").help("Do not ask before a weighty change"));
         }
-        parser
+        with_spellings(parser)
     }
 
     /// The command that was typed, with its arguments.

@@ -17,7 +17,7 @@ pub(crate) struct Asking {
     #[arg(conflicts_with_all = ["ids", "wiql"], conflicts_with_all = ItemSelection::FILTERS)]
     ai: Option<String>,
     /// Run the question's WIQL without asking.
-    #[arg(id = "yes", long, short)]
+    #[arg(id = "yes", long)]
     _yes: bool,
     /// Only print the question's WIQL.
     #[arg(id = "dry-run", long)]

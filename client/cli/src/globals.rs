@@ -13,7 +13,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 const WITH_VALUE: [(&str, &str, &str); 7] = [
     ("org", "ORG", "A connection, an organization's name or a base URL [env: ADO_ORG]"),
     ("project", "NAME", "The project [env: ADO_PROJECT]"),
-    ("repo", "NAME", "The repository [env: ADO_REPO]"),
+    ("repo", "NAME", "The repository, by name or URL [env: ADO_REPO]"),
     ("team", "NAME", "The team [env: ADO_TEAM]"),
     ("connections", "A,B", "Ask several organizations at once, for lists, queries and search"),
     (

@@ -46,7 +46,12 @@ impl Patch {
 
     #[must_use]
     pub fn link(self, relation: &Relation) -> Self {
-        self.step("add", "/relations/-", relation)
+        let mut relation = relation.clone();
+        // The service itself names a link between items.
+        if relation.item_id().is_some() {
+            relation.attributes.remove("name");
+        }
+        self.step("add", "/relations/-", &relation)
     }
 
     /// Removes those of `item`'s relations that are `unwanted`. The service removes by index, and

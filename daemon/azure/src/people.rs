@@ -15,7 +15,7 @@ impl Client {
     /// The one person that `text` names: `@me`, an address, a name or whole words of one.
     /// The error offers the nearest people.
     pub async fn person(&self, text: &str) -> Result<Person> {
-        if ["me", "@me"].iter().any(|me| me.eq_ignore_ascii_case(text.trim())) {
+        if ado_protocol::is_me(text) {
             return Ok(self.signed_in().await?.user.clone());
         }
         let text = Person::from_field(&text.trim().into()).unwrap_or_default().unique_name;

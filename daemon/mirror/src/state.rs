@@ -113,6 +113,9 @@ impl Filter {
             list.iter_mut().for_each(|name| *name = name.trim().into());
             list.retain(|name| !name.is_empty());
         }
+        if self.types.iter().any(|name| name == "*") {
+            self.types.clear();
+        }
         for area in &mut self.areas {
             *area = area.replace('/', "\\").trim_matches('\\').into();
         }

@@ -107,7 +107,8 @@ impl Template {
         self.front.needs.contains(&need)
     }
 
-    /// The parameters, with those in `given` changed. Each keeps the type of its default.
+    /// The parameters, with those in `given` changed. Each keeps the type of its default, and a
+    /// count stays a count.
     pub fn params(&self, given: &[String]) -> Result<Map<String, Value>> {
         let mut params = self.front.params.clone();
         for pair in given {
@@ -117,9 +118,15 @@ impl Template {
                 Error::bad_input(format!("{} has no parameter `{name}`", self.label))
                     .suggest(name, self.front.params.keys())
             })?;
-            let unfit = |kind| Error::bad_input(format!("`{name}` is {kind}, and `{text}` is not"));
+            let example = format!("its default is --set {name}={param}");
+            let unfit = |kind| {
+                Error::bad_input(format!("`{name}` is {kind}, and `{text}` is not")).hint(&example)
+            };
             let word = text.trim().to_lowercase();
             *param = match param {
+                Value::Number(usual) if usual.is_u64() => {
+                    word.parse::<u64>().map_err(|_| unfit("a whole number from 0 up"))?.into()
+                }
                 Value::Number(_) => Value::Number(word.parse().map_err(|_| unfit("a number"))?),
                 Value::Bool(_) => Value::Bool(word.parse().map_err(|_| unfit("true or false"))?),
                 Value::Array(_) => text.split(',').map(str::trim).collect(),

@@ -78,7 +78,7 @@ pub struct ChatOptions {
     #[arg(long, value_name = "all|AREA,…", value_delimiter = ',')]
     pub tools: Vec<String>,
     /// Leave out every tool of ado's that changes the service or saves a file.
-    #[arg(long, alias = "read-only")]
+    #[arg(long)]
     pub readonly: bool,
 }
 

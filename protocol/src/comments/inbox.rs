@@ -12,14 +12,15 @@ use crate::{Cell, Effect, Operation, Row, Time};
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListMentions {
-    /// Only comments created or modified after this date or time, in UTC unless it has an offset.
-    #[arg(long, value_name = "DATETIME")]
+    /// Only comments made or changed since then: yesterday, a weekday, 3d, a date, or a time in
+    /// UTC unless it has an offset.
+    #[arg(long, value_name = "DAY")]
     pub since: Option<String>,
     /// Keep your own comments that mention you.
     #[arg(long)]
     pub include_own: bool,
     /// The most comments to list (default 50).
-    #[arg(long, alias = "top", value_name = "N")]
+    #[arg(long = "top", value_name = "N")]
     pub limit: Option<usize>,
 }
 

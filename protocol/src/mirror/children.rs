@@ -12,7 +12,7 @@ use crate::{Cell, Document, Effect, Operation, Render, Table, counted};
 #[serde(default)]
 pub struct ListChildren {
     /// The parent's id.
-    #[arg(required = true)]
+    #[arg(value_parser = crate::spellings::item_number)]
     pub id: u32,
     /// List every descendant.
     #[arg(short, long)]

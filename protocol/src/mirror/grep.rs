@@ -15,7 +15,7 @@ pub struct Grep {
     #[arg(required = true)]
     pub pattern: String,
     /// Where to look (default: title, description, dev_notes, notes and comments).
-    #[arg(short, long = "field", value_name = "FIELD", value_delimiter = ',', ignore_case = true)]
+    #[arg(long = "field", value_name = "FIELD", value_delimiter = ',')]
     pub fields: Vec<GrepField>,
     #[command(flatten)]
     #[serde(flatten)]
@@ -27,7 +27,7 @@ pub struct Grep {
     #[arg(short = 'C', long = "context", value_name = "N")]
     pub context_chars: Option<usize>,
     /// The most items to list (default 50).
-    #[arg(short = 'n', long, alias = "top", value_name = "N")]
+    #[arg(long = "top", value_name = "N")]
     pub limit: Option<usize>,
 }
 

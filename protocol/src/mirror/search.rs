@@ -21,7 +21,7 @@ pub struct Search {
     #[serde(flatten)]
     pub narrowing: Narrowing,
     /// The most results to list (default 20).
-    #[arg(short = 'n', long, alias = "top", value_name = "N")]
+    #[arg(long = "top", value_name = "N")]
     pub limit: Option<usize>,
 }
 

@@ -14,7 +14,7 @@ pub struct FindSimilar {
     #[arg(value_name = "ID|TEXT")]
     pub to: String,
     /// The most items to list (default 10).
-    #[arg(long, alias = "top", value_name = "N")]
+    #[arg(long = "top", value_name = "N")]
     pub limit: Option<usize>,
 }
 

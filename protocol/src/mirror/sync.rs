@@ -61,6 +61,7 @@ impl Operation for Sync {
 pub struct Fetch {
     /// Work item ids.
     #[arg(value_name = "ID", required = true, value_delimiter = ',')]
+    #[arg(value_parser = crate::spellings::item_number)]
     pub ids: Vec<u32>,
     /// Write comments to the data folder even if its config.toml leaves them out.
     #[arg(long)]

@@ -14,7 +14,7 @@ pub struct ListApprovals {
     /// Only those of this run: its id or URL.
     pub run: Option<String>,
     /// The most approvals to list (default 100).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 
@@ -32,7 +32,7 @@ pub struct Decision {
     #[arg(long)]
     pub stage: Option<String>,
     /// The reason, which is kept with the decision.
-    #[arg(long, short = 'm', value_name = TEXT_OR_FILE)]
+    #[arg(long, value_name = TEXT_OR_FILE)]
     pub comment: Option<String>,
 }
 

@@ -34,7 +34,7 @@ pub struct DownloadArtifacts {
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// The folder to save them in (default: the current one).
-    #[arg(long, short, alias = "dir", value_name = "DIR")]
+    #[arg(long, alias = "dir", value_name = "DIR")]
     pub output: Option<PathBuf>,
     /// Replace files that exist.
     #[arg(long)]

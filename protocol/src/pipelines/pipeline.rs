@@ -15,7 +15,7 @@ pub struct ListPipelines {
     #[arg(long, value_name = "TEXT")]
     pub name: Option<String>,
     /// The most pipelines to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 
@@ -45,7 +45,7 @@ pub struct RunPipeline {
     pub pipeline: String,
     /// The branch, or a full ref (default: the current branch in a clone of the pipeline's
     /// repository, else the pipeline's default branch).
-    #[arg(long, short)]
+    #[arg(long)]
     pub branch: Option<String>,
     /// Parameters of the YAML file, each as NAME=VALUE.
     #[arg(long = "parameter", short, aliases = ["param", "parameters"], value_name = "NAME=VALUE")]

@@ -19,7 +19,7 @@ pub struct ListRuns {
     #[arg(long)]
     pub pipeline: Option<String>,
     /// Only runs of this branch; `.` is the current one.
-    #[arg(long, short)]
+    #[arg(long)]
     pub branch: Option<String>,
     /// Only runs that are queued, running, completed, succeeded, partial, failed or canceled.
     #[arg(long, alias = "result")]
@@ -28,7 +28,7 @@ pub struct ListRuns {
     #[arg(long)]
     pub mine: bool,
     /// The most runs to list (default 20).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

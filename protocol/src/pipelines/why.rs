@@ -17,7 +17,7 @@ pub struct ExplainRun {
     #[serde(flatten)]
     pub choice: RunChoice,
     /// The most failed steps, errors of a step and failed tests to show (default 10 of each).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

@@ -14,7 +14,7 @@ pub struct ShowBoard {
     #[arg(value_name = "NAME")]
     pub board: Option<String>,
     /// The most cards to show in a column (default 12).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

@@ -32,7 +32,7 @@ pub struct SetCapacity {
     /// A name or an address, or `me`.
     pub person: String,
     /// A name, number, path or URL, or `current` (the default), `next` or `previous`.
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "SPRINT")]
     pub sprint: Option<String>,
     /// Hours a day, such as `6`, or for one activity `Testing=2`.
     #[arg(long, value_name = "[ACTIVITY=]HOURS")]
@@ -62,7 +62,7 @@ pub struct ReplaceCapacity {
     #[arg(long, value_name = "SPRINT")]
     pub from: Option<String>,
     /// A name, number, path or URL, or `current` (the default), `next` or `previous`.
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "SPRINT")]
     pub sprint: Option<String>,
 }
 

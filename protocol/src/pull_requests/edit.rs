@@ -12,28 +12,28 @@ use crate::{Effect, Operation, Outcome, TEXT_OR_FILE};
 #[serde(default)]
 pub struct CreatePullRequest {
     /// The title (default: the subject of the branch's first commit).
-    #[arg(long, short)]
+    #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
     /// Markdown, of at most 4,000 characters.
-    #[arg(long, short, alias = "body", value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
+    #[arg(long, value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
     pub description: Option<String>,
     /// The branch to merge (default: the current one).
-    #[arg(long, alias = "source-branch", value_name = "BRANCH")]
+    #[arg(long, value_name = "BRANCH")]
     pub source: Option<String>,
     /// The branch to merge into (default: the default branch).
-    #[arg(long, alias = "target-branch", value_name = "BRANCH")]
+    #[arg(long, value_name = "BRANCH")]
     pub target: Option<String>,
     /// Create it as a draft.
     #[arg(long)]
     pub draft: bool,
     /// Optional reviewers, by name or address.
-    #[arg(long, alias = "reviewer", value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, alias = "reviewer", value_name = "PERSON", value_delimiter = ',')]
     pub reviewers: Vec<String>,
     /// Required reviewers, by name or address.
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "PERSON", value_delimiter = ',')]
     pub required: Vec<String>,
     /// Work items to link, by id or URL.
-    #[arg(long, alias = "work-item", value_name = "ID", value_delimiter = ',')]
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub work_items: Vec<String>,
     /// Do not link the work items that the branch, title, description and commits name.
     #[arg(long)]
@@ -54,16 +54,16 @@ pub struct UpdatePullRequest {
     #[serde(flatten)]
     pub which: Which,
     /// A new title.
-    #[arg(long, short)]
+    #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
     /// A new description: Markdown, of at most 4,000 characters.
-    #[arg(long, short, alias = "body", value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
+    #[arg(long, value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
     pub description: Option<String>,
     /// Lines to add to the end of the description.
     #[arg(long, value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
     pub append: Option<String>,
     /// Another branch to merge into.
-    #[arg(long, alias = "target-branch", value_name = "BRANCH")]
+    #[arg(long, value_name = "BRANCH")]
     pub target: Option<String>,
     /// Turn it into a draft.
     #[arg(long, conflicts_with = "publish")]
@@ -72,7 +72,7 @@ pub struct UpdatePullRequest {
     #[arg(long, alias = "ready")]
     pub publish: bool,
     /// Abandon or reactivate it. Completing is an operation of its own.
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     pub status: Option<Standing>,
 }
 
@@ -97,7 +97,7 @@ pub struct LinkWorkItems {
     #[serde(flatten)]
     pub which: Which,
     /// The work items, by id or URL.
-    #[arg(long, alias = "work-item", value_name = "ID", value_delimiter = ',', required = true)]
+    #[arg(long, value_name = "ID", value_delimiter = ',', required = true)]
     pub work_items: Vec<String>,
     /// Unlink them.
     #[arg(long)]

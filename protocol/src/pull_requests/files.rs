@@ -21,7 +21,7 @@ pub struct DiffPullRequest {
     #[arg(long, value_name = "N")]
     pub skip: Option<usize>,
     /// The most files to show (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
     /// Only name the binary files, as is done for a terminal and for a model.
     #[arg(long)]

@@ -73,7 +73,7 @@ impl Operation for AbandonPullRequest {
 #[serde(default)]
 pub struct How {
     /// How to merge (default: as set on the pull request, or else a merge commit).
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     pub strategy: Option<MergeStrategy>,
     /// The same as --strategy squash.
     #[arg(long, conflicts_with = "strategy")]
@@ -85,7 +85,7 @@ pub struct How {
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub transition_work_items: Option<bool>,
     /// The merge commit's message.
-    #[arg(long, short, value_name = TEXT_OR_FILE)]
+    #[arg(long, value_name = TEXT_OR_FILE)]
     pub message: Option<String>,
 }
 

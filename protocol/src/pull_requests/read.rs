@@ -13,19 +13,19 @@ use crate::{Cell, Document, Done, Effect, Operation, Render, Row, Table, Time};
 #[serde(default)]
 pub struct ListPullRequests {
     /// Only those in this state (default active).
-    #[arg(long, alias = "state", ignore_case = true)]
+    #[arg(long)]
     pub status: Option<StatusFilter>,
     /// Only those that you created.
     #[arg(long, conflicts_with = "author")]
     pub mine: bool,
     /// Only those that this person created.
-    #[arg(long, alias = "creator", value_name = "NAME")]
+    #[arg(long, alias = "creator", value_name = "PERSON")]
     pub author: Option<String>,
     /// Only those where you are a reviewer.
     #[arg(long, conflicts_with = "reviewer")]
     pub reviewer_me: bool,
     /// Only those where this person is a reviewer.
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "PERSON")]
     pub reviewer: Option<String>,
     /// Only other people's published ones on which you have yet to vote.
     #[arg(long, conflicts_with_all = ["reviewer", "mine", "status"])]
@@ -40,7 +40,7 @@ pub struct ListPullRequests {
     #[arg(long)]
     pub all_repos: bool,
     /// The most pull requests to list (default 50).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 
@@ -169,7 +169,7 @@ pub struct ListCommits {
     #[serde(flatten)]
     pub which: Which,
     /// The most commits to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

@@ -17,7 +17,6 @@ pub struct CastVote {
     #[serde(flatten)]
     pub which: Which,
     /// Your vote. `none` takes it back.
-    #[arg(ignore_case = true)]
     #[schemars(required)]
     pub vote: Option<Vote>,
 }
@@ -36,13 +35,13 @@ pub struct EditReviewers {
     #[serde(flatten)]
     pub which: Which,
     /// People to add, by name or address.
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "PERSON", value_delimiter = ',')]
     pub add: Vec<String>,
     /// People whose approval is to be required.
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "PERSON", value_delimiter = ',')]
     pub required: Vec<String>,
     /// People to remove.
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "PERSON", value_delimiter = ',')]
     pub remove: Vec<String>,
 }
 

@@ -99,7 +99,7 @@ pub struct ResolveThread {
     #[arg(long, value_name = "N")]
     pub thread: Option<u32>,
     /// Its new status (default fixed).
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     pub status: Option<ThreadStatus>,
 }
 

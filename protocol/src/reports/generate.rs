@@ -27,7 +27,7 @@ pub struct GenerateReport {
     #[arg(id = "format", long, value_name = "FORMAT")]
     pub format: Option<String>,
     /// Save the report in this file, whose extension can choose the format.
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// In place of the template's name.
     #[arg(long, value_name = "TEXT")]

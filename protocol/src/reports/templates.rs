@@ -17,7 +17,7 @@ pub struct ListTemplates {
     #[arg(long, value_name = "NAME")]
     pub category: Option<String>,
     /// Only those with this tag.
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "TAG")]
     pub tag: Option<String>,
 }
 
@@ -114,7 +114,7 @@ pub struct ImportTemplate {
     #[arg(long)]
     pub workspace: bool,
     /// Replace a template of that id.
-    #[arg(long, alias = "force")]
+    #[arg(long = "force")]
     pub overwrite: bool,
 }
 
@@ -145,7 +145,7 @@ pub struct PromptForTemplate {
     #[arg(value_name = TEXT_OR_FILE)]
     pub goal: Option<String>,
     /// What the template is to write (default markdown).
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_name = "FORMAT")]
     pub output_format: Option<ReportFormat>,
 }
 
@@ -169,7 +169,7 @@ pub struct DraftTemplate {
     #[arg(long, value_name = "TEXT")]
     pub name: Option<String>,
     /// What the template is to write (default markdown).
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_name = "FORMAT")]
     pub output_format: Option<ReportFormat>,
     /// For `report template list --category`.
     #[arg(long, value_name = "NAME")]
@@ -184,7 +184,7 @@ pub struct DraftTemplate {
     #[arg(long)]
     pub workspace: bool,
     /// Replace a template of that id.
-    #[arg(long, alias = "force")]
+    #[arg(long = "force")]
     pub overwrite: bool,
     /// How long to wait for each answer of the model (default 180).
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]

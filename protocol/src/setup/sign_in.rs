@@ -36,7 +36,7 @@ impl fmt::Display for AuthMethod {
 #[serde(default)]
 pub struct SignInOptions {
     /// How to sign in.
-    #[arg(long, value_name = "METHOD", ignore_case = true)]
+    #[arg(long, value_name = "METHOD")]
     pub auth_method: Option<AuthMethod>,
     /// A personal access token to store. `-` reads it from standard input, out of your history.
     #[arg(long, value_name = TEXT_OR_FILE)]

@@ -20,7 +20,7 @@ pub struct ListTestCases {
     #[serde(default)]
     pub steps: bool,
     /// The most cases to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 
@@ -78,7 +78,7 @@ pub struct ListTestPoints {
     #[arg(long)]
     pub case: Option<String>,
     /// The most points to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

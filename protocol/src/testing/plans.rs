@@ -16,7 +16,7 @@ pub struct ListTestPlans {
     #[arg(long)]
     pub active: bool,
     /// The most plans to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

@@ -17,11 +17,12 @@ pub struct ListTestRuns {
     /// All those of this pipeline run: its id or URL.
     #[arg(long, value_name = "RUN", conflicts_with = "plan")]
     pub build: Option<String>,
-    /// Otherwise, those that changed in this many days (default 7, at most 366).
-    #[arg(long, value_name = "N", conflicts_with_all = ["plan", "build"])]
-    pub days: Option<u16>,
+    /// Otherwise, those that changed since this day: yesterday, a weekday, 3d or a date in the
+    /// last year (default 7d).
+    #[arg(long, value_name = "DAY", conflicts_with_all = ["plan", "build"])]
+    pub since: Option<String>,
     /// The most test runs to list (default 50).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 
@@ -54,7 +55,7 @@ pub struct ListTestResults {
     #[serde(default)]
     pub outcomes: Vec<String>,
     /// The most results to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 
@@ -76,7 +77,7 @@ pub struct StartTestRun {
     #[serde(default)]
     pub cases: Vec<String>,
     /// Only this configuration.
-    #[arg(long, alias = "config", value_name = "NAME")]
+    #[arg(long, value_name = "NAME")]
     pub configuration: Option<String>,
     /// The test run's name (default: the plan's).
     #[arg(long)]
@@ -107,10 +108,10 @@ pub struct RecordOutcomes {
     #[arg(long)]
     pub suite: Option<String>,
     /// The configuration, for a case that has several.
-    #[arg(long, alias = "config", value_name = "NAME")]
+    #[arg(long, value_name = "NAME")]
     pub configuration: Option<String>,
     /// A comment for each of the results.
-    #[arg(long, short = 'm', value_name = TEXT_OR_FILE)]
+    #[arg(long, value_name = TEXT_OR_FILE)]
     pub comment: Option<String>,
     /// Complete the open test run afterwards.
     #[arg(long)]

@@ -9,6 +9,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::{Hints, ToolDefinition, wording};
+use crate::with_spellings;
 
 pub(super) struct Signature {
     pub description: String,
@@ -56,7 +57,7 @@ impl Signature {
     pub fn of<A: Args + JsonSchema>() -> Self {
         let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<A>().to_value();
-        let command = A::augment_args(Command::new(""));
+        let command = with_spellings(A::augment_args(Command::new("")));
         let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
         // A field that the command line lacks is for clients' own use.
         let fields: Vec<_> = (schema["properties"].as_object().into_iter().flatten())

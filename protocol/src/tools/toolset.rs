@@ -22,7 +22,7 @@ pub struct Toolset {
     #[arg(long, value_name = "all|AREA,…", value_delimiter = ',')]
     pub tools: Vec<String>,
     /// Leave out every tool that changes the service or saves a file.
-    #[arg(long, alias = "read-only")]
+    #[arg(long)]
     pub readonly: bool,
 }
 

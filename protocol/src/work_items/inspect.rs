@@ -53,7 +53,7 @@ pub struct GetHistory {
     #[arg(long = "field", value_name = "NAME")]
     pub fields: Vec<String>,
     /// Only the latest N changes (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
 }
 

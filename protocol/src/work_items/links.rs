@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Written;
-use crate::{Cell, Effect, Operation, Outcome, Row};
+use crate::{Cell, Effect, Operation, Outcome, Row, TEXT_OR_FILE};
 
 /// Link a work item to another, or to a web page.
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
@@ -15,7 +15,7 @@ pub struct AddLink {
     #[serde(flatten)]
     pub link: LinkEnds,
     /// A note on the link.
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = TEXT_OR_FILE)]
     pub comment: Option<String>,
 }
 
@@ -48,8 +48,8 @@ pub struct LinkEnds {
     /// The other work item's id or URL, or a hyperlink's address.
     pub target: String,
     /// What the target is to the item: related, parent, child, duplicate, duplicate-of,
-    /// depends-on, predecessor, successor, hyperlink, or any link type's name. A new link is
-    /// `related` by default.
+    /// depends-on, predecessor, successor, tested-by, tests, hyperlink, or any link type's name.
+    /// A new link is `related` by default.
     #[arg(long = "type", value_name = "TYPE")]
     #[serde(rename = "type")]
     pub kind: Option<String>,

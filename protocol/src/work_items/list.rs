@@ -56,11 +56,11 @@ pub struct ItemFilter {
     /// Only items assigned to you.
     #[arg(long, conflicts_with = "assigned")]
     pub mine: bool,
-    /// Only items whose assignee's name or address contains this.
-    #[arg(long, alias = "assigned-to", value_name = "NAME")]
+    /// Only items whose assignee's name or address contains this, or `me`.
+    #[arg(long = "assigned-to", value_name = "PERSON")]
     pub assigned: Option<String>,
-    /// The team's `current` or `next` sprint, or an iteration path.
-    #[arg(long, alias = "iteration", value_name = "current|PATH")]
+    /// The team's `current`, `next` or `previous` sprint, its number, or an iteration path.
+    #[arg(long, value_name = "SPRINT")]
     pub sprint: Option<String>,
     /// Only items in or under this area path.
     #[arg(long, value_name = "PATH")]
@@ -72,7 +72,7 @@ pub struct ItemFilter {
     #[arg(long)]
     pub all: bool,
     /// The most items to list (default 50).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
     /// Answer from the local mirror, which works offline.
     #[arg(long)]

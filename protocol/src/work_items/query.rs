@@ -15,7 +15,7 @@ pub struct RunWiql {
     #[arg(value_name = TEXT_OR_FILE, required = true)]
     pub query: String,
     /// The most rows to list (default: all).
-    #[arg(long, alias = "limit", value_name = "N")]
+    #[arg(long, value_name = "N")]
     pub top: Option<usize>,
     /// Answer from the local mirror, which works offline.
     #[arg(long)]

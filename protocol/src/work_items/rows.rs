@@ -135,6 +135,8 @@ fn link_name(rel: &str) -> &str {
         "Hierarchy-Reverse" => "Parent",
         "Dependency-Forward" => "Successor",
         "Dependency-Reverse" => "Predecessor",
+        "Microsoft.VSTS.Common.TestedBy-Forward" => "Tested By",
+        "Microsoft.VSTS.Common.TestedBy-Reverse" => "Tests",
         other => other,
     }
 }

@@ -19,7 +19,7 @@ pub struct ItemSelection {
     #[arg(conflicts_with = "wiql", conflicts_with_all = ItemSelection::FILTERS)]
     pub ids: Vec<String>,
     /// The items of this WIQL, or of a saved query by its name, path, id or URL.
-    #[arg(long, alias = "query", value_name = TEXT_OR_FILE)]
+    #[arg(long, value_name = TEXT_OR_FILE)]
     #[arg(conflicts_with_all = ItemSelection::FILTERS)]
     pub wiql: Option<String>,
     /// Only these work item types.

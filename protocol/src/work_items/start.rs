@@ -15,7 +15,7 @@ pub struct StartWork {
     #[arg(value_name = "ID")]
     pub id: String,
     /// The branch's name (default: the id and the title, such as `42-fix-login`).
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "BRANCH")]
     pub branch: Option<String>,
     /// The branch to start from (default: the repository's default branch).
     #[arg(long, alias = "base", value_name = "BRANCH")]

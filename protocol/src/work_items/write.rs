@@ -33,7 +33,7 @@ pub struct UpdateWorkItems {
     #[arg(value_name = "ID", value_delimiter = ',', required_unless_present = "query")]
     pub ids: Vec<String>,
     /// Change every item that this WIQL or saved query matches.
-    #[arg(long, alias = "wiql", value_name = TEXT_OR_FILE, conflicts_with = "ids")]
+    #[arg(long = "wiql", value_name = TEXT_OR_FILE, conflicts_with = "ids")]
     pub query: Option<String>,
     /// The revision that you read. If the item has moved on, nothing is changed.
     #[arg(long, value_name = "N")]
@@ -67,7 +67,7 @@ pub struct ItemValues {
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
     /// The body, as Markdown or HTML. A Bug's goes to Repro Steps.
-    #[arg(long, alias = "body", value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
+    #[arg(long, value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
     pub description: Option<String>,
     /// The acceptance criteria, as Markdown or HTML.
     #[arg(long, value_name = TEXT_OR_FILE, allow_hyphen_values = true)]
@@ -79,13 +79,13 @@ pub struct ItemValues {
     #[arg(long)]
     pub reason: Option<String>,
     /// A name, an address or @me; "" for nobody.
-    #[arg(long, aliases = ["assigned", "assignee"], value_name = "PERSON")]
+    #[arg(long, value_name = "PERSON")]
     pub assigned_to: Option<String>,
     /// The area path, or its end.
     #[arg(long, value_name = "PATH")]
     pub area: Option<String>,
-    /// The iteration path or its end, or the team's `current` or `next` sprint.
-    #[arg(long, alias = "sprint", value_name = "PATH")]
+    /// The team's `current`, `next` or `previous` sprint, its number, or an iteration path.
+    #[arg(long = "sprint", value_name = "SPRINT")]
     pub iteration: Option<String>,
     /// The priority, usually 1 to 4.
     #[arg(long, value_name = "N")]

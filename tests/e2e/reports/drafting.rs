@@ -38,7 +38,7 @@ fn a_failure_goes_back_to_the_model_and_the_repair_is_kept() {
     assert!(kept["text"].as_str().unwrap().ends_with("{{ items | length }}\n```\n"), "{kept}");
 
     let requests = model.asked().len();
-    assert_has(&user.ado(&line).fails(6), &["--overwrite"]);
+    assert_has(&user.ado(&line).fails(6), &["--force"]);
     assert_eq!(model.asked().len(), requests);
     model.say(BROKEN).say("I cannot.{{").say(BROKEN).say(BROKEN);
     assert_has(&user.ado(&line).arg("--overwrite").fails(2), &["nothing was saved", "sum_of"]);

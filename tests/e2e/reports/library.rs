@@ -20,7 +20,7 @@ fn the_workspace_comes_before_the_user_and_the_user_before_ours() {
         &["place of the bundled"],
     );
     assert_eq!(status(), "Mine\n");
-    assert_has(&ado("template import theirs.jinja --id status").fails(6), &["--overwrite"]);
+    assert_has(&ado("template import theirs.jinja --id status").fails(6), &["--force"]);
     ado("template import theirs.jinja --id status --workspace").ok();
     assert_eq!(status(), "Theirs\n");
     assert_eq!(column(&ado("template list --category team").json(), "origin")[0], "workspace");

@@ -16,7 +16,7 @@ fn both_styles_of_placeholder_are_filled() {
     let typed = r#"#42 "Sprint 12" Dock\Cranes it's"#;
     assert_eq!(
         answer("{{2}}|{{ 1 }}|{{9}}|{{query}}|$1 costs $5", typed),
-        format!("Sprint 12|#42||{typed}|$1 costs $5")
+        format!("Sprint 12|#42|{{{{9}}}}|{typed}|$1 costs $5")
     );
     assert_eq!(answer("$2|${@:3}|${9:-main}", typed), r"Sprint 12|Dock\Cranes it's|main");
     assert_eq!(answer("{{query}} {{1}}", "{{1}}"), "{{1}} {{1}}");
@@ -26,6 +26,7 @@ fn both_styles_of_placeholder_are_filled() {
 fn no_typed_word_is_lost_and_a_missing_one_is_named() {
     assert_eq!(answer("Plan $1.", "Sprint 12"), "Plan Sprint.\n\nArguments: Sprint 12");
     assert_eq!(answer("Plan.", ""), "Plan.");
+    assert_eq!(answer("---\nargument-hint: <id> [why]\n---\n$1$2 costs $5", "7"), "7 costs $5");
     let prompt = Prompt::parse("p", "---\nargument-hint: <id> <state> [why]\n---\n$@").unwrap();
     let error = prompt.answer("7").unwrap_err().to_string();
     assert_eq!(error, "the prompt `p` needs `state` (type /p <id> <state> [why])");

@@ -24,7 +24,7 @@ struct Set {
     #[command(flatten)]
     asked: SetModel,
     /// Install the Copilot CLI without asking, if it is needed and missing.
-    #[arg(long, short)]
+    #[arg(long)]
     yes: bool,
 }
 

@@ -61,7 +61,7 @@ fn stop(shell: &mut Shell, _: StopDaemon) -> Result<()> {
 #[derive(Args)]
 struct Logs {
     /// How many lines.
-    #[arg(short = 'n', long, default_value_t = 100)]
+    #[arg(long = "tail", alias = "lines", value_name = "N", default_value_t = 100)]
     lines: usize,
 }
 

@@ -18,7 +18,7 @@ struct Tour {}
 
 const TOUR: [&str; 4] = [
     "sync *",
-    "search gate timeout --limit 5",
+    "search gate timeout --top 5",
     "wi 7 --comments",
     "children 1 --recursive --format tree",
 ];

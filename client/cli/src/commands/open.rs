@@ -19,7 +19,7 @@ struct Open {
     #[arg(value_name = "ID")]
     id: String,
     /// Only print the address.
-    #[arg(long, short = 'n', alias = "no-browser")]
+    #[arg(long, alias = "no-browser")]
     print: bool,
 }
 

@@ -17,12 +17,14 @@ pub(super) fn commands() -> Vec<Command> {
             .with([Command::of::<ListTeams>("list"), Command::of::<ListMembers>("members")]),
         Command::custom("board", show_board).with([
             Command::of::<ListBoards>("list"),
+            Command::custom("show", show_board),
             Command::of::<ListColumns>("columns"),
             Command::of::<SetColumn>("set-column"),
             Command::of::<ReplaceColumns>("replace-columns"),
         ]),
         Command::custom("sprint", show_sprint).with([
             Command::of::<ListSprints>("list"),
+            Command::custom("show", show_sprint),
             Command::of::<ListSprintItems>("items"),
             Command::of::<AddSprint>("add"),
             Command::of::<RemoveSprint>("remove"),

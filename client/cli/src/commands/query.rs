@@ -23,7 +23,7 @@ struct Query {
     #[arg(long, value_name = "TEXT", conflicts_with = "query")]
     ai: Option<String>,
     /// Run the question's WIQL without asking.
-    #[arg(long, short)]
+    #[arg(long)]
     yes: bool,
     /// Only print the question's WIQL.
     #[arg(id = "dry-run", long, conflicts_with = "query")]

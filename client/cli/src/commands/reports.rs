@@ -21,12 +21,12 @@ pub(super) fn command() -> Command {
         Command::of::<ValidateTemplate>("validate"),
         Command::of::<ImportTemplate>("import"),
         Command::custom("export", export),
-        Command::of::<RemoveTemplate>("remove"),
+        Command::of::<RemoveTemplate>("remove").writing(),
         Command::of::<PromptForTemplate>("ai-prompt"),
         Command::of::<DraftTemplate>("ai-generate"),
     ];
     Command::group("report", "Make reports on work items, from templates").with([
-        Command::custom("generate", generate).with_formats(&["html", "md", "txt"]),
+        Command::custom("generate", generate).with_formats(&["html"]),
         Command::group("template", "Find, check, keep and draft report templates").with(templates),
     ])
 }
@@ -61,17 +61,17 @@ struct Export {
     #[command(flatten)]
     template: ShowTemplate,
     /// Save it in this file.
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace that file if it exists.
-    #[arg(long, alias = "force")]
+    #[arg(long = "force")]
     overwrite: bool,
 }
 
 fn export(shell: &mut Shell, Export { template, output, overwrite }: Export) -> Result<()> {
     if let Some(path) = output.as_ref().filter(|path| path.is_file() && !overwrite) {
         return Err(Error::conflict(format!("{} exists", path.display()))
-            .hint("pass --overwrite to replace it, or another --output"));
+            .hint("pass --force to replace it, or another --output"));
     }
     let file = shell.call(&template)?;
     match (shell.format, &output) {

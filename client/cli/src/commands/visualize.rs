@@ -33,6 +33,7 @@ fn graph(shell: &mut Shell, GraphArguments { asking, mut draw }: GraphArguments)
     }
     draw.format = Some(draw.format()?.name());
     let output = draw.output.take();
+    draw.for_file = output.is_some();
     if !shell.choose_items(asking, &mut draw.selection)? {
         return Ok(());
     }

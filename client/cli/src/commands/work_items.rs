@@ -7,7 +7,7 @@ use crate::command::Command;
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::of::<GetWorkItems>("wi")
-            .with([Command::of::<ListWorkItems>("list")])
+            .with([Command::of::<ListWorkItems>("list"), Command::of::<GetWorkItems>("show")])
             .with(super::writes::commands())
             .with(super::comments::commands())
             .with([super::open::command()]),

@@ -62,12 +62,12 @@ struct Fields {
     get: GetFields,
     /// Write the JSON to this file, as UTF-8.
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    output: Option<PathBuf>,
 }
 
-fn fields(shell: &mut Shell, Fields { get, out }: Fields) -> Result<()> {
+fn fields(shell: &mut Shell, Fields { get, output }: Fields) -> Result<()> {
     let fields = shell.call(&get)?;
-    let Some(path) = out else {
+    let Some(path) = output else {
         if shell.format == Format::Text {
             shell.format = Format::Json;
         }

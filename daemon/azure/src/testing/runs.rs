@@ -22,7 +22,7 @@ const QUERY_PAGE_SIZE: usize = 100;
 pub enum RunsOf {
     Plan(u32),
     Build(u32),
-    LastDays(u16),
+    Since(Time),
 }
 
 /// What to record in one result.
@@ -46,14 +46,15 @@ impl Client {
             RunsOf::Build(run) => {
                 vec![by("buildUri", format!("vstfs:///Build/Build/{run}")).await?]
             }
-            RunsOf::LastDays(days) => {
+            RunsOf::Since(Time(since)) => {
                 // The server's clock may be ahead of this one.
                 let end = Timestamp::now() + SignedDuration::from_mins(5);
-                let ago = |days: u16| Time(end - SignedDuration::from_hours(24 * i64::from(days)));
-                let weeks = (0..days).step_by(QUERY_DAYS.into()).map(|newest| {
-                    let oldest = newest.saturating_add(QUERY_DAYS).min(days);
-                    let request = request.clone().query("minLastUpdatedDate", ago(oldest));
-                    let request = request.query("maxLastUpdatedDate", ago(newest));
+                let week = SignedDuration::from_hours(24 * i64::from(QUERY_DAYS));
+                let ends = std::iter::successors(Some(end), |end| Some(*end - week));
+                let weeks = ends.take_while(|end| *end > since).map(|end| {
+                    let start = since.max(end - week);
+                    let request = request.clone().query("minLastUpdatedDate", Time(start));
+                    let request = request.query("maxLastUpdatedDate", Time(end));
                     self.list(request.query("$top", QUERY_PAGE_SIZE), None)
                 });
                 try_join_all(weeks).await?

@@ -16,25 +16,27 @@ use crate::store::{Entry, Files, PLAIN, Revision, SHOWN_FIRST, Sql, SqlResult, W
 use crate::{Definitions, Mirror, Page, hash};
 
 /// A file's length and time of change.
-type Stamp = Option<(u64, SystemTime)>;
+pub(super) type Stamp = Option<(u64, SystemTime)>;
 
 impl Folder {
     /// Brings `index` up to date with the files. Only the lines that changed are parsed.
     pub fn index_into(&self, index: &Mirror) -> Result<()> {
         for file in [ITEMS_FILE, PAGES_FILE] {
-            let path = self.path.join(file);
-            let stamp: Stamp =
-                fs::metadata(&path).and_then(|it| Ok((it.len(), it.modified()?))).ok();
+            let stamp = self.stamp(file);
             if index.read(|db| db.meta::<Stamp>(file))? == stamp {
                 continue;
             }
-            let lines = Lines::open(path)?;
+            let lines = Lines::open(self.path.join(file))?;
             index.write(|db| {
                 if file == ITEMS_FILE { index_items(db, lines) } else { index_pages(db, lines) }?;
                 db.set_meta(file, &stamp)
             })?;
         }
         Ok(())
+    }
+
+    pub(super) fn stamp(&self, file: &str) -> Stamp {
+        fs::metadata(self.path.join(file)).and_then(|it| Ok((it.len(), it.modified()?))).ok()
     }
 }
 

@@ -107,10 +107,15 @@ impl Folder {
         lock.lock().or_cannot(&attempt)?;
         remove_drafts(&self.path);
 
+        let checked_before = self.checked();
         self.merging(mirror, update, |merge| {
             let contents = merge.items(self)?;
             let pages = merge.pages(self)?;
             self.write_settings(&update.organization, &merge.projects, &merge.coverage())?;
+            self.set_checked(match merge.only {
+                Some(_) => checked_before,
+                None => merge.state.checked.filter(|_| contents.unchecked == 0),
+            })?;
             Ok(Contents { pages, ..contents })
         })
     }
@@ -256,13 +261,18 @@ impl Merge<'_> {
 
     /// The part of its projects that a new folder has been given.
     fn coverage(&self) -> Filter {
-        if self.only.is_some() || !self.old_projects.is_empty() {
-            return Filter::default();
-        }
-        let taken = self.state.projects.iter().filter(|it| self.takes(&it.name));
+        let is_new = self.only.is_none() && self.old_projects.is_empty();
+        let taken = self.state.projects.iter().filter(|it| is_new && self.takes(&it.name));
         let filters = taken.map(|it| &it.filter);
         let areas = filters.clone().flat_map(|it| it.areas.clone()).collect();
-        Filter { areas, ..filters.cloned().reduce(|all, it| all.or(&it)).unwrap_or_default() }
+        let mut filter = filters.cloned().reduce(|all, it| all.or(&it)).unwrap_or_default();
+        if filter.types.is_empty() {
+            // ado-search has no word for all types, and passes over one that does not exist.
+            let processes = self.definitions.types.iter().filter(|(it, _)| self.takes(it));
+            let names = processes.flat_map(|(_, types)| types).map(|it| it.name.clone());
+            filter.types = Vec::from_iter(BTreeSet::from_iter(names.chain(["*".into()])));
+        }
+        Filter { areas, ..filter }
     }
 
     /// The mirror's items that the folder's settings admit, or that it has already.

@@ -31,7 +31,7 @@ pub(super) fn tree(graph: &Graph) -> Vec<Line> {
         lines.push(Line { spans: spans(guides, &graph.nodes[node], remarks), hanging });
     }
     lines.extend([Line::default(), sentence(Tone::Quiet, graph.summary())]);
-    lines.extend(graph.findings().into_iter().map(|(tone, text)| sentence(tone, text)));
+    lines.extend(graph.footnotes().map(|(tone, text)| sentence(tone, text)));
     lines
 }
 

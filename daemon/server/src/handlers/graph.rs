@@ -35,7 +35,10 @@ async fn draw(call: Call, asked: DrawGraph) -> Result<Drawing> {
         call.notice("no work item is chosen, so there is nothing to draw");
         return Ok(Drawing::Nothing);
     }
-    graph.notes = call.caveats();
+    // A tree that is only shown has the notices beside it.
+    if format != Format::Tree || asked.output.is_some() || asked.for_file {
+        graph.notes = call.caveats();
+    }
     let drawn = tokio::task::spawn_blocking(move || graph.draw(format));
     let text = match drawn.await.or_cannot("draw the graph")? {
         Drawn::Tree(lines) if asked.output.is_none() => return Ok(Drawing::Tree(lines)),

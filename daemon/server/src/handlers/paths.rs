@@ -3,7 +3,7 @@
 use ado_azure::nodes::Node;
 use ado_protocol::{Error, Result};
 
-use super::planning::sprint_path;
+use super::planning::{is_place, sprint_path};
 use crate::call::Call;
 use crate::session::Session;
 
@@ -12,9 +12,9 @@ impl Session {
         path_among("area", &self.client.trees(project).await?.areas, text)
     }
 
-    /// Where no iteration is called that, `current` and `next` are the team's sprints.
+    /// Where no iteration is called that, a word such as `next` or a number is the team's sprint.
     pub async fn iteration(&self, call: &Call, project: &str, text: &str) -> Result<String> {
-        let word = ["current", "next"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
+        let word = Some(text).filter(|text| is_place(text));
         let sprint = async { Some(sprint_path(call, self, project, word?).await) };
         let (trees, sprint) = tokio::join!(self.client.trees(project), sprint);
         path_among("iteration", &trees?.iterations, text).or_else(|it| sprint.unwrap_or(Err(it)))

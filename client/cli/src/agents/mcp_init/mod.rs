@@ -28,7 +28,6 @@ pub(crate) fn command() -> Command {
 #[derive(Args)]
 struct Init {
     /// The client. A terminal gets a menu without it.
-    #[arg(ignore_case = true)]
     client: Option<Client>,
     /// List the clients and their files.
     #[arg(long, conflicts_with_all = ["client", "apply"])]

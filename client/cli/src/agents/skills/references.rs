@@ -81,9 +81,9 @@ fn argument(arg: &Arg) -> String {
         Some([name, ..]) => Some(name.to_string()),
         _ => Some(arg.get_id().as_str().to_uppercase()),
     };
+    let letter = arg.get_short().map(|short| format!("-{short},"));
     let flag = arg.get_long().map(|long| format!("--{long}"));
-    let flag = flag.or(arg.get_short().map(|short| format!("-{short}")));
-    let usage = flag.into_iter().chain(value).collect::<Vec<_>>().join(" ");
+    let usage = letter.into_iter().chain(flag).chain(value).collect::<Vec<_>>().join(" ");
     let notes = [
         (matches!(arg.get_action(), clap::ArgAction::Append), " (repeatable)"),
         (arg.is_required_set(), " (required)"),

@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use ado_azure::query::QueryScope;
 use ado_protocol::comments::{ListMentions, Mentioned};
 use ado_protocol::work_items::{Comment, WorkItem, fields};
-use ado_protocol::{Error, Result, Time};
+use ado_protocol::{Result, Time};
 use ado_text::mentions::is_mentioned;
 use ado_wiql::{Macro, Query, field};
 
 use crate::call::Call;
+use crate::days::past_day;
 use crate::session::Session;
 
 const USUAL_LIMIT: usize = 50;
@@ -24,10 +25,7 @@ pub(crate) struct Wanted<'a> {
 
 pub(super) async fn list(call: Call, asked: ListMentions) -> Result<Vec<Mentioned>> {
     let since = asked.since.as_deref().map(|since| {
-        since.trim().parse().map_err(|_| {
-            Error::bad_input(format!("`{since}` is not a date or a time"))
-                .hint("write it like 2026-10-15 or 2026-10-15T09:30:00Z")
-        })
+        since.trim().parse().or_else(|_| call.start_of(past_day(since, call.today()?)?))
     });
     let (call, project) = (&call, call.context().scope.project.as_deref());
     let wanted = Wanted { project, since: since.transpose()?, include_own: asked.include_own };
@@ -41,7 +39,7 @@ pub(super) async fn list(call: Call, asked: ListMentions) -> Result<Vec<Mentione
     rows.sort_by_key(|row| Reverse(row.created_date));
     let (all, limit) = (rows.len(), asked.limit.unwrap_or(USUAL_LIMIT));
     if all > limit {
-        call.notice(format!("these are the newest {limit} of {all}; raise --limit to see them"));
+        call.notice(format!("these are the newest {limit} of {all}; raise --top to see them"));
     }
     rows.truncate(limit);
     Ok(rows)

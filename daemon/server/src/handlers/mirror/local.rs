@@ -80,8 +80,17 @@ impl Call {
             )
         };
         let is_left_out = folder.settings().is_ok_and(|it| it.filter.no_comments);
+        let checked = folder.checked();
         mirror.blocking(move |index| folder.index_into(index)).await?;
-        let caveats = Vec::from_iter(is_left_out.then(caveat));
+        let how_old = match checked {
+            Some(_) => Some(age(checked)).filter(|age| *age > FRESH_FOR).map(last_checked),
+            None => Some(match mirror.latest_change()? {
+                Some(day) => format!("may be old, as its latest change is of {day}"),
+                None => last_checked(Duration::MAX),
+            }),
+        };
+        let how_old = how_old.map(|it| format!("the data folder {it}; `ado sync` updates it"));
+        let caveats = Vec::from_iter(how_old.into_iter().chain(is_left_out.then(caveat)));
         Ok(Local {
             mirror,
             folder: Some(path),

@@ -1,10 +1,10 @@
 //! `search`, `grep`, `children` and `show`.
 
 use ado_mirror::Found;
-use ado_protocol::Result;
 use ado_protocol::mirror::{
     Children, Grep, GrepHits, Hit, Hits, ListChildren, Narrowing, Search, Show, Shown,
 };
+use ado_protocol::{Error, Result, is_me};
 
 use super::local::Local;
 use crate::call::Call;
@@ -31,7 +31,8 @@ pub(super) async fn search(call: Call, search: Search) -> Result<Hits> {
     Ok(Hits { query, hits: listed(&call, Found { items, more }), folder: None })
 }
 
-async fn search_in(call: &Call, local: &Local, search: Search) -> Result<Found<Hit>> {
+async fn search_in(call: &Call, local: &Local, mut search: Search) -> Result<Found<Hit>> {
+    name_me(local, &mut search.narrowing)?;
     let (project, narrowing) = (only_project(call), search.narrowing.clone());
     local.wiki_caveat.iter().for_each(|caveat| call.notice(caveat));
     let found =
@@ -42,8 +43,9 @@ async fn search_in(call: &Call, local: &Local, search: Search) -> Result<Found<H
     Ok(found)
 }
 
-pub(super) async fn grep(call: Call, grep: Grep) -> Result<GrepHits> {
+pub(super) async fn grep(call: Call, mut grep: Grep) -> Result<GrepHits> {
     let (local, project) = (call.local().await?, only_project(&call));
+    name_me(&local, &mut grep.narrowing)?;
     let narrowing = grep.narrowing.clone();
     let found = local.answer(&call, move |mirror| mirror.grep(&grep, project.as_deref())).await?;
     if found.items.is_empty() {
@@ -52,8 +54,10 @@ pub(super) async fn grep(call: Call, grep: Grep) -> Result<GrepHits> {
     Ok(GrepHits(listed(&call, found)))
 }
 
-pub(super) async fn children(call: Call, list: ListChildren) -> Result<Children> {
-    let (local, narrowing) = (call.local().await?, list.narrowing.clone());
+pub(super) async fn children(call: Call, mut list: ListChildren) -> Result<Children> {
+    let local = call.local().await?;
+    name_me(&local, &mut list.narrowing)?;
+    let narrowing = list.narrowing.clone();
     let children = local.answer(&call, move |mirror| mirror.children(&list)).await?;
     if children.items.is_empty() {
         explain_nothing(&call, &local, narrowing).await?;
@@ -68,6 +72,17 @@ pub(super) async fn show(call: Call, Show { target }: Show) -> Result<Shown> {
         local.caveats.extend(local.wiki_caveat.take());
     }
     local.answer(&call, move |mirror| mirror.show(&target, project.as_deref())).await
+}
+
+fn name_me(local: &Local, narrowing: &mut Narrowing) -> Result<()> {
+    if let Some(person) = narrowing.assigned_to.as_mut().filter(|it| is_me(it)) {
+        if local.folder.is_some() {
+            return Err(Error::bad_input("a data folder does not know who `me` is")
+                .hint("give your address or full name"));
+        }
+        *person = local.mirror.definitions()?.me.unique_name;
+    }
+    Ok(())
 }
 
 /// Keeps a misspelt filter from passing for "there are none".
@@ -86,10 +101,7 @@ pub(super) fn only_project(call: &Call) -> Option<String> {
 
 pub(super) fn listed<T>(call: &Call, Found { items, more }: Found<T>) -> Vec<T> {
     if more {
-        call.notice(format!(
-            "there are more than these {}; raise --limit to see them",
-            items.len()
-        ));
+        call.notice(format!("there are more than these {}; raise --top to see them", items.len()));
     }
     items
 }

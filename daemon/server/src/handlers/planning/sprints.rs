@@ -91,6 +91,12 @@ impl TeamSession {
     }
 }
 
+/// Whether a sprint is named by its place among the team's: by a word or by its number.
+pub(crate) fn is_place(name: &str) -> bool {
+    let word = name.trim().to_lowercase();
+    matches!(&*word, "current" | "next" | "previous" | "last") || word.parse::<u32>().is_ok()
+}
+
 pub(crate) fn pick_sprint<'a>(
     team: &str,
     project: &str,

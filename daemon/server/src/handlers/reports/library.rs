@@ -86,7 +86,7 @@ impl<'a> Library<'a> {
         match existing.map(|it| it.place) {
             Some(Place::File(path)) if replace => Ok(Slot { path, replace }),
             Some(Place::File(path)) => Err(Error::conflict(format!("{} exists", path.display()))
-                .hint("pass --overwrite to replace it, or another --template-id")),
+                .hint("pass --force to replace it, or another --template-id")),
             _ => Ok(Slot { path: folder.join(id).with_extension(EXTENSIONS[0]), replace }),
         }
     }

@@ -58,6 +58,9 @@ pub(super) async fn remove(
     let problem = match (entry.origin, entry.place) {
         (TemplateOrigin::File, _) => format!("`{template}` is a path, not the id of a template"),
         (_, Place::Program(_)) => format!("`{template}` is bundled, and so cannot be removed"),
+        (_, Place::File(path)) if call.context().dry_run => {
+            return Ok(Done::new(format!("Dry run: Remove {}", path.display())));
+        }
         (_, Place::File(path)) => {
             std::fs::remove_file(&path).or_cannot(format_args!("remove {}", path.display()))?;
             return Ok(Done::new(format!("Removed {}.", path.display())));

@@ -17,7 +17,7 @@ use crate::call::Call;
 use crate::config::Config;
 use crate::credentials::{self, SignIn, SignIns};
 use crate::stored::Stored;
-use crate::target::{Lead, NO_ORGANIZATION, Target};
+use crate::target::{Lead, Location, NO_ORGANIZATION, Target};
 
 pub(super) async fn init(call: Call, Init { name, options }: Init) -> Result<Connected> {
     let target =
@@ -210,7 +210,9 @@ impl Plan {
             }
             if self.purpose == Purpose::Default {
                 draft.set(&["org"], name);
-                draft.set_if_any(&["repo"], call.context().scope.repo.as_deref());
+                let repo = call.context().scope.repo.as_deref();
+                let url = repo.and_then(Location::parse);
+                draft.set_if_any(&["repo"], url.as_ref().and_then(Location::repo).or(repo));
             }
             Ok(())
         })

@@ -6,20 +6,19 @@ use ado_protocol::testing::{
     CompleteTestRun, GetTestRun, ListTestResults, ListTestRuns, StartTestRun, TestPoint,
     TestResult, TestRun, TestRunDetail,
 };
-use ado_protocol::{Change, Error, Outcome, Result, counted};
+use ado_protocol::{Change, Error, Outcome, Result, Time, counted};
 
 use super::plans::{Place, named_plan};
 use super::record::{in_configuration, outcome};
 use crate::call::Call;
+use crate::days::past_day;
 use crate::session::Session;
 use crate::target::Reference;
 
 const USUAL_TOP: usize = 50;
-const USUAL_DAYS: u16 = 7;
-const MOST_DAYS: u16 = 366;
 
 pub(super) async fn list(call: Call, asked: ListTestRuns) -> Result<Vec<TestRun>> {
-    let (session, of) = match (asked.plan, asked.build, asked.days) {
+    let (session, of) = match (asked.plan, asked.build, asked.since) {
         (Some(plan), None, None) => {
             let (session, id) = named_plan(&call, &plan).await?;
             (session, RunsOf::Plan(id))
@@ -28,17 +27,11 @@ pub(super) async fn list(call: Call, asked: ListTestRuns) -> Result<Vec<TestRun>
             let chosen = call.named_run(&build).await?;
             (chosen.session, RunsOf::Build(chosen.id))
         }
-        (None, None, None) => {
-            call.notice(format!(
-                "these are from the last {USUAL_DAYS} days; see --days and --plan"
-            ));
-            (call.session().await?, RunsOf::LastDays(USUAL_DAYS))
+        (None, None, since) => {
+            let since = first_moment(&call, since.as_deref())?;
+            (call.session().await?, RunsOf::Since(since))
         }
-        (None, None, Some(days @ 1..=MOST_DAYS)) => (call.session().await?, RunsOf::LastDays(days)),
-        _ => {
-            let message = format!("give one of --plan, --build and --days, from 1 to {MOST_DAYS}");
-            return Err(Error::bad_input(message));
-        }
+        _ => return Err(Error::bad_input("give only one of --plan, --build and --since")),
     };
     let (client, project) = (&session.client, session.project()?);
     let runs = client.test_runs(project, of).await?;
@@ -49,6 +42,20 @@ pub(super) async fn list(call: Call, asked: ListTestRuns) -> Result<Vec<TestRun>
         _ => {}
     }
     Ok(call.listed(Listing::cut(runs, asked.top.or(Some(USUAL_TOP)))))
+}
+
+fn first_moment(call: &Call, since: Option<&str>) -> Result<Time> {
+    if since.is_none() {
+        call.notice("these are from the last 7 days; see --since and --plan");
+    }
+    let today = call.today()?;
+    let day = past_day(since.unwrap_or("7d"), today)?;
+    // The service is asked a week at a time.
+    if day < past_day("366d", today)? {
+        return Err(Error::bad_input(format!("{day} is over a year ago"))
+            .hint("--plan and --build list test runs of any age"));
+    }
+    call.start_of(day)
 }
 
 pub(super) async fn named_run(call: &Call, text: &str) -> Result<(Session, u32)> {

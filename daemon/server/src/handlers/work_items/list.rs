@@ -2,7 +2,7 @@
 
 use ado_azure::process::ItemType;
 use ado_protocol::work_items::{ItemFilter, ItemList, ListBugs, ListWorkItems, fields};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, is_me};
 use ado_wiql::{Condition, Direction, Macro, Query, field};
 use futures::future::OptionFuture;
 
@@ -10,6 +10,7 @@ use super::local::Mirrored;
 use super::rows::{composed, merge};
 use crate::call::Call;
 use crate::handlers::meta::with_current_metadata;
+use crate::handlers::planning::{is_place, mark_current, pick_sprint};
 use crate::session::Session;
 
 const USUAL_TOP: usize = 50;
@@ -24,7 +25,10 @@ pub(super) async fn list(call: Call, asked: ListWorkItems) -> Result<ItemList> {
         let top = asked.filter.top.or(Some(USUAL_TOP));
         if asked.filter.local {
             let mirrored = Mirrored::of(call, target).await?;
-            return mirrored.rows(&local_query(&mirrored, asked)?.into(), top).await;
+            let sprint = mirrored_sprint(call, &mirrored, asked.filter.sprint.as_deref()).await?;
+            let filter = ItemFilter { sprint, ..asked.filter.clone() };
+            let asked = ListWorkItems { types: asked.types.clone(), filter };
+            return mirrored.rows(&local_query(&mirrored, &asked)?.into(), top).await;
         }
         let session = &call.sign_in(target)?;
         let query = with_current_metadata(session, || live_query(call, session, asked)).await?;
@@ -59,6 +63,25 @@ pub(crate) fn local_query(mirrored: &Mirrored, asked: &ListWorkItems) -> Result<
     query(&mirrored.item_types()?, asked, area, sprint)
 }
 
+/// The path of a sprint that is named by its place. The query itself knows the current one.
+async fn mirrored_sprint(
+    call: &Call,
+    mirrored: &Mirrored<'_>,
+    given: Option<&str>,
+) -> Result<Option<String>> {
+    let Some(place) = given.filter(|it| is_place(it) && !is_current(it)) else {
+        return Ok(given.map(Into::into));
+    };
+    let team = mirrored.team()?;
+    let mut sprints = mirrored.recall(team).await?;
+    mark_current(&mut sprints, call.today()?);
+    Ok(Some(match pick_sprint(team.team, team.project, &sprints, given) {
+        // An iteration can be called `2027`.
+        Err(_) if place.parse::<u32>().is_ok() => place.into(),
+        sprint => sprint?.path.clone(),
+    }))
+}
+
 /// An empty list for a misspelt name would pass for an idle colleague.
 async fn doubt_person(call: &Call, session: &Session, name: &str) {
     if session.client.people(name).await.is_ok_and(|found| found.is_empty())
@@ -91,9 +114,9 @@ fn query(
         }
     }
     conditions.extend(mine.then(|| field(fields::ASSIGNED_TO).eq(Macro::me())));
-    conditions.extend(assigned.as_deref().map(|name| match name {
-        _ if name.eq_ignore_ascii_case("@me") => field(fields::ASSIGNED_TO).eq(Macro::me()),
-        name => field(fields::ASSIGNED_TO).contains(composed(name)),
+    conditions.extend(assigned.as_deref().map(|name| match is_me(name) {
+        true => field(fields::ASSIGNED_TO).eq(Macro::me()),
+        false => field(fields::ASSIGNED_TO).contains(composed(name)),
     }));
     conditions.extend(match sprint.as_deref().is_some_and(is_current) {
         true => Some(field(fields::ITERATION).eq(Macro::current_iteration(None))),
