@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::secrets::hide_quoted;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +56,12 @@ impl ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), hint: None }
+        let message = match kind {
+            // A yes is to the exact change.
+            ErrorKind::Unconfirmed => message.into(),
+            _ => hide_quoted(message.into()),
+        };
+        Self { kind, message, hint: None }
     }
 
     pub fn not_found(message: impl Into<String>) -> Self {
@@ -87,13 +94,13 @@ impl Error {
 
     #[must_use]
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self { hint: Some(hide_quoted(hint.into())), ..self }
     }
 
     /// Says which of several things this error is about.
     #[must_use]
     pub fn about(self, subject: impl fmt::Display) -> Self {
-        Self { message: format!("{subject}: {}", self.message), ..self }
+        Self { message: format!("{}: {}", hide_quoted(subject.to_string()), self.message), ..self }
     }
 
     /// Hints at the `valid` values that are nearest to the one `given`.

@@ -20,6 +20,7 @@ pub mod questions;
 pub mod reports;
 pub mod repos;
 pub mod safety;
+pub mod secrets;
 pub mod setup;
 pub mod skill;
 pub mod status;

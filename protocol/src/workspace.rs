@@ -218,7 +218,11 @@ impl Variables {
     pub fn get(&self, name: &str) -> Option<&str> {
         let is_it =
             |known: &str| known == name || cfg!(windows) && known.eq_ignore_ascii_case(name);
-        self.0.iter().find(|(known, _)| is_it(known)).map(|(_, value)| value.as_str())
+        self.iter().find(|(known, _)| is_it(known)).map(|(_, value)| value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 }
 

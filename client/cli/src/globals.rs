@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use ado_protocol::secrets::without_passwords;
 use ado_protocol::{Caller, Consent, Context, Environment, Scope};
 use clap::builder::FalseyValueParser;
 use clap::{Arg, ArgAction, ArgMatches};
@@ -67,7 +68,9 @@ pub(crate) fn switch(matches: &ArgMatches, name: &str) -> bool {
 
 pub(crate) fn context(matches: &ArgMatches) -> Context {
     let text = |name| value(matches, name);
-    let connections = text("connections").unwrap_or_default();
+    // An address is repeated in answers, hints and other programs' settings.
+    let address = |name| text(name).map(|it| without_passwords(&it));
+    let connections = address("connections").unwrap_or_default();
     let mut seen = HashSet::from([String::new()]);
     let connections = connections.split(',').map(str::trim);
     let connections = connections.filter(|name| seen.insert(name.to_lowercase()));
@@ -79,9 +82,9 @@ pub(crate) fn context(matches: &ArgMatches) -> Context {
         directory: std::env::current_dir().ok().filter(|path| path.to_str().is_some()),
         environment: Environment::select(variables),
         scope: Scope {
-            org: text("org"),
+            org: address("org"),
             project: text("project"),
-            repo: text("repo"),
+            repo: address("repo"),
             team: text("team"),
             connections: connections.map(Into::into).collect(),
             data_dir: text("data-dir").map(PathBuf::from),

@@ -1,5 +1,6 @@
 //! Reaches a daemon that is at least as new as this client, starting one if need be.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -76,13 +77,18 @@ fn start(home: &Home) -> Result<Connection> {
     })
 }
 
-fn spawn(home: &Home, complaints: File) -> std::io::Result<Child> {
+/// A program that gets only those of this process's variables without which none starts.
+pub fn bare_command(program: impl AsRef<OsStr>) -> Command {
     let inherited = os::INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    let mut command = Command::new(program);
+    command.env_clear().envs(inherited);
+    command
+}
+
+fn spawn(home: &Home, complaints: File) -> std::io::Result<Child> {
     os::spawn_detached(
-        Command::new(PROGRAM.as_ref().ok_or(std::io::ErrorKind::NotFound)?)
+        bare_command(PROGRAM.as_ref().ok_or(std::io::ErrorKind::NotFound)?)
             .args(["daemon", "run", "--detach"])
-            .env_clear()
-            .envs(inherited)
             .env("ADO_HOME", home.path())
             .current_dir(home.path().ancestors().last().unwrap_or(home.path()))
             .stdin(Stdio::null())

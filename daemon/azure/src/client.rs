@@ -25,6 +25,7 @@ pub struct Client(Arc<Inner>);
 struct Inner {
     organization: OrganizationUrl,
     credential: Credential,
+    network: Network,
     http: reqwest::Client,
     server: Arc<Server>,
     cache: Cache,
@@ -128,7 +129,7 @@ impl Client {
         request: &Request,
         token: &Token,
     ) -> Result<(Choice, Result<Streaming, Failed>)> {
-        let Inner { organization, credential, http, server, .. } = &*self.0;
+        let Inner { organization, http, server, .. } = &*self.0;
         let place = server.gate.enter().await?;
         let version = server.versions.choose(request)?;
         let mut builder = http
@@ -158,10 +159,17 @@ impl Client {
             return Ok((version, Ok(streaming)));
         }
         let failed = match streaming.finish().await {
-            Ok(response) => Failed::Refused(response.refusal(&credential.describe(token))),
+            Ok(response) => Failed::Refused(self.refusal(&response, token)),
             Err(error) => Failed::Transport(error),
         };
         Ok((version, Err(failed)))
+    }
+
+    /// A server, or a proxy on the way, can repeat the request in its complaint.
+    fn refusal(&self, response: &Response, token: &Token) -> Error {
+        let error = response.refusal(&self.0.credential.describe(token));
+        let sent = [(AUTHORIZATION, String::from_utf8_lossy(token.header.as_bytes()))];
+        Error { cause: self.0.network.secrets().among(sent).hide_in(error.cause), ..error }
     }
 
     pub fn organization(&self) -> &OrganizationUrl {
@@ -230,10 +238,11 @@ impl Clients {
             return Ok(client.clone());
         }
         let http = pool.networks.get(&network).cloned().map_or_else(|| network.connect(), Ok)?;
-        pool.networks.insert(network, http.clone());
+        pool.networks.insert(network.clone(), http.clone());
         let server = pool.servers.entry(organization.clone()).or_default().clone();
         let (organization, cache) = (organization.clone(), Cache::default());
-        let client = Client(Arc::new(Inner { organization, credential, http, server, cache }));
+        let client =
+            Client(Arc::new(Inner { organization, credential, network, http, server, cache }));
         Ok(pool.clients.entry(key).or_insert(client).clone())
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use ado_protocol::secrets::Secrets;
 use ado_protocol::{Attempt, Environment, Error, Result};
 use jiff::Timestamp;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
@@ -40,6 +41,12 @@ impl Network {
             no_proxy: environment.get("NO_PROXY").unwrap_or_default().into(),
             ca_files: ca_file.into_iter().chain(from_environment).map(dated).collect(),
         }
+    }
+
+    /// The proxies' passwords.
+    pub(crate) fn secrets(&self) -> Secrets {
+        let proxies = self.http_proxy.iter().chain(&self.https_proxy);
+        Secrets::default().among(proxies.map(|address| ("proxy", address)))
     }
 
     pub(crate) fn connect(&self) -> Result<reqwest::Client> {

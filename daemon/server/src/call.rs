@@ -1,5 +1,6 @@
 //! One call in progress: who made it, and how a handler talks back.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -104,23 +105,45 @@ impl Call {
         Ok(path)
     }
 
+    /// Like [`Self::path`], for reading. People keep tokens in `.env`, in `.vscode/mcp.json` and in
+    /// a data folder's settings, so a model may not read such a file.
+    pub fn path_to_read(&self, given: &Path) -> Result<PathBuf> {
+        let (path, Context { caller, scope, .. }) = (self.path(given)?, self.context());
+        let Some(within) = self.in_workspace(&path).filter(|_| *caller == Caller::Model) else {
+            return Ok(path);
+        };
+        let settings = scope
+            .data_dir
+            .as_ref()
+            .and_then(|folder| self.in_workspace(&self.path(&folder.join("config.toml")).ok()?));
+        if within.iter().any(is_hidden) || settings == Some(within) {
+            let error = Error::refused("a model cannot read hidden files or settings");
+            return Err(error.about(given.display()).hint("they can hold tokens; ask the user"));
+        }
+        Ok(path)
+    }
+
     /// Like [`Self::path`], for saving what the service sent. Anybody can put a file there, so a
     /// model may not save one where it would become settings or an agent's instructions.
     pub fn path_to_save(&self, given: &Path) -> Result<PathBuf> {
-        let (path, Context { caller, directory, .. }) = (self.path(given)?, self.context());
-        let is_obeyed = |name: &std::ffi::OsStr| {
-            name.as_encoded_bytes().starts_with(b".")
+        let (path, Context { caller, .. }) = (self.path(given)?, self.context());
+        let is_obeyed = |name: &OsStr| {
+            is_hidden(name)
                 || ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]
                     .iter()
                     .any(|it| name.eq_ignore_ascii_case(it))
         };
-        let within = directory.as_deref().and_then(|workspace| files::within(&path, workspace));
+        let within = self.in_workspace(&path);
         if *caller == Caller::Model && within.is_some_and(|it| it.iter().any(is_obeyed)) {
             let error =
                 Error::refused("a model cannot save hidden files or an agent's instructions");
             return Err(error.about(given.display()).hint("choose another --output"));
         }
         Ok(path)
+    }
+
+    fn in_workspace(&self, path: &Path) -> Option<PathBuf> {
+        files::within(path, self.context().directory.as_deref()?)
     }
 
     fn confine(&self, path: &Path) -> Result<()> {
@@ -218,4 +241,8 @@ impl Call {
         notices.dedup();
         Reply { value, notices, failures: std::mem::take(&mut *self.inner.failures.lock()) }
     }
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }

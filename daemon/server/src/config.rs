@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use ado_azure::OrganizationUrl;
 use ado_protocol::models::ModelSettings;
 use ado_protocol::safety::Level;
+use ado_protocol::secrets::without_passwords;
 use ado_protocol::{Context, Error, Result};
 use ado_rpc::Home;
 pub(crate) use edit::Draft;
@@ -97,8 +98,10 @@ impl Config {
             return Err(Error::bad_input(message).hint("rename one"));
         }
         for name in self.connections.keys().chain(self.organizations.keys()) {
-            self.organization(name)
-                .map_err(|it| Error { message: format!("under `{name}`, {}", it.message), ..it })?;
+            self.organization(name).map_err(|it| {
+                let message = format!("under `{}`, {}", without_passwords(name), it.message);
+                Error { message, ..it }
+            })?;
         }
         Ok(())
     }

@@ -3,15 +3,17 @@
 use std::process::Stdio;
 use std::time::Duration;
 
+use ado_protocol::secrets::Secrets;
 use ado_protocol::{Environment, Error, Result};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// `program`, found on the caller's `PATH` and given the caller's variables for helpers.
+/// `program`, found on the caller's `PATH` and given the caller's variables for helpers. It gets no
+/// others, though under `--no-daemon` this process has them all.
 pub(crate) fn command(program: &str, environment: &Environment) -> Command {
-    let mut command = Command::new(program);
+    let mut command = Command::from(ado_rpc::bare_command(program));
     for (name, value) in environment.for_helpers() {
         command.env(name, value);
         // curl, and so git, reads only the lower-case spelling of some.
@@ -45,7 +47,12 @@ pub(crate) async fn run_within(
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_end().to_owned();
     match tokio::time::timeout(patience, finished).await {
         Ok(Ok(output)) if output.status.success() => Ok(text(&output.stdout)),
-        Ok(Ok(output)) => Err(Error::other(format!("{program} failed: {}", text(&output.stderr)))),
+        Ok(Ok(output)) => {
+            let error = Error::other(format!("{program} failed: {}", text(&output.stderr)));
+            let given = command.as_std().get_envs();
+            let given = given.filter_map(|(name, value)| name.to_str().zip(value?.to_str()));
+            Err(Secrets::default().among(given).hide_in(error))
+        }
         Ok(Err(cause)) => Err(Error::other(format!("cannot run {program}: {cause}"))
             .hint("check that it is installed and on your PATH")),
         Err(_) => {

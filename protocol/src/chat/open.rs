@@ -21,7 +21,7 @@ pub struct OpenChat {
     /// Continue the session of this name (see `ado chat session list`).
     #[arg(long, value_name = "NAME")]
     pub continue_session: Option<String>,
-    /// Keep nothing of this chat on disk.
+    /// Store no session. Its writes are still entered in the journal of `wi undo`.
     #[arg(long)]
     pub temporary_chat: bool,
     /// Do not check first that the model can call tools.

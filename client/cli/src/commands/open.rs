@@ -1,6 +1,10 @@
 //! `wi open`.
 
+use std::io;
+use std::process::{self, Stdio};
+
 use ado_protocol::Result;
+use ado_protocol::secrets::{is_secret, without_passwords};
 use ado_protocol::work_items::LocateWorkItem;
 use clap::Args;
 
@@ -33,9 +37,28 @@ fn open(shell: &mut Shell, Open { id, print }: Open) -> Result<()> {
 }
 
 pub(crate) fn browse(url: &str) {
-    let opened = match std::env::var("BROWSER") {
-        Ok(browser) if !browser.is_empty() => open::with_detached(url, browser),
-        _ => open::that_detached(url),
+    let launchers = match std::env::var("BROWSER") {
+        Ok(browser) if !browser.is_empty() => vec![open::with_command(url, browser)],
+        _ => open::commands(url),
     };
-    opened.unwrap_or_else(|cause| output::notice(&format!("cannot start a browser: {cause}")));
+    let mut tries = launchers.into_iter().map(start);
+    if let Some(Err(cause)) = tries.next()
+        && !tries.any(|tried| tried.is_ok())
+    {
+        output::notice(&format!("cannot start a browser: {cause}"));
+    }
+}
+
+/// A browser outlives this command, and hands its variables to whatever it opens.
+fn start(mut launcher: process::Command) -> io::Result<process::Child> {
+    for (name, value) in std::env::vars_os() {
+        if is_secret(&name.to_string_lossy()) {
+            launcher.env_remove(name);
+        } else if let Some(value) = value.to_str() {
+            launcher.env(name, without_passwords(value));
+        }
+    }
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut launcher, 0);
+    launcher.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
 }

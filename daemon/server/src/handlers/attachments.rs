@@ -92,7 +92,7 @@ async fn upload(call: Call, asked: UploadAttachments) -> Result<Outcome<Vec<Atta
 }
 
 fn examine(call: &Call, given: &Path) -> Result<Upload> {
-    let (path, shown) = (call.path(given)?, given.display());
+    let (path, shown) = (call.path_to_read(given)?, given.display());
     let metadata = path.metadata().or_cannot(format!("read {shown}"))?;
     let name = path.file_name().filter(|_| metadata.is_file()).ok_or_else(|| {
         Error::bad_input(format!("{shown} is not a file")).hint("name files, or make an archive")

@@ -6,6 +6,7 @@ mod syntax;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use ado_protocol::secrets::without_passwords;
 use ado_protocol::{Attempt, Caller, Cell, Document, Error, Render, Result, Row, Scope};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -149,6 +150,7 @@ fn arguments(scope: &Scope, options: Vec<String>) -> Result<Vec<String>> {
     let named = [("--org", org), ("--project", project), ("--repo", repo), ("--team", team)];
     let named = named.into_iter().filter_map(|(flag, it)| Some([flag, it.as_ref()?])).flatten();
     let ours = ["mcp"].into_iter().chain(named).chain(demo.then_some("--demo"));
+    let options = options.iter().map(|it| without_passwords(it));
     let arguments: Vec<_> = ours.map(String::from).chain(options).collect();
     let words: Vec<OsString> = arguments.iter().map(Into::into).collect();
     let parser = globals::add_to(commands::root().parser(&words)).no_binary_name(true);

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use ado_azure::network;
 use ado_protocol::Error;
-use reqwest::header::CONTENT_TYPE;
+use ado_protocol::secrets::Secrets;
+use reqwest::header::{CONTENT_TYPE, HeaderMap};
 use reqwest::{Response, StatusCode};
 use serde_json::Value;
 
@@ -26,7 +27,7 @@ impl Refusal {
         !response.status().is_success() || is_page(response)
     }
 
-    pub async fn read(mut response: Response) -> Self {
+    pub async fn read(mut response: Response, sent: &HeaderMap) -> Self {
         let headers = response.headers();
         let exact = headers.get("retry-after-ms").and_then(|it| it.to_str().ok()?.parse().ok());
         let pause = exact.map(Duration::from_millis).or_else(|| network::retry_after(headers));
@@ -42,6 +43,8 @@ impl Refusal {
             None if is_page(&response) => "it sent a web page".into(),
             None => String::from_utf8_lossy(&body),
         };
+        let sent = sent.iter().filter_map(|(name, value)| Some((name, value.to_str().ok()?)));
+        let reason = Secrets::default().among(sent).hide(&reason);
         let reason = reason.trim().chars().take(MOST_QUOTED).collect();
         Self { status: response.status(), pause, reason }
     }

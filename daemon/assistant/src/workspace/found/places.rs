@@ -152,9 +152,9 @@ impl Fence {
     /// A clone's `.env` and `.git/config` are its user's, and hold tokens.
     fn admits(&self, path: &Path) -> bool {
         let Ok(inner) = path.strip_prefix(&self.project) else { return false };
-        let is_private = inner
+        let is_private = [".git", ".ado", ".ado-search"]
             .iter()
-            .any(|it| it.eq_ignore_ascii_case(".git") || it.eq_ignore_ascii_case(".ado"));
+            .any(|name| inner.iter().any(|it| it.eq_ignore_ascii_case(name)));
         let is_hidden = inner.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
         let is_ours = path.starts_with(&self.ado_home) && !self.project.starts_with(&self.ado_home);
         !(is_private || is_ours || is_hidden && !path.is_dir())

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use ado_protocol::secrets::hide_likely;
 use ado_protocol::workspace::{Origin, Status};
 use ado_protocol::{Attempt, Error, Result, spelt_out};
 use serde_json::{Value, json};
@@ -132,13 +133,16 @@ impl Trustable for Server {
 
     fn details(&self) -> Vec<String> {
         let Definition { env, cwd, url, headers, approve, .. } = &self.definition;
-        let pair = |(name, value): (&String, &Value)| format!("{name}={}", Definition::text(value));
+        // Which of the user's variables it takes is the very thing to see.
+        let shown = |text: String| if text.contains("${") { text } else { hide_likely(&text) };
+        let pair =
+            |(name, value): (&String, &Value)| shown(format!("{name}={}", Definition::text(value)));
         let words = self.definition.words();
         let runs = (!words.is_empty()).then(|| format!("runs {}", command_line(&words)));
         runs.into_iter()
             .chain(cwd.iter().map(|it| format!("in {it}")))
             .chain(env.iter().map(|it| format!("with {}", pair(it))))
-            .chain(url.iter().map(|it| format!("connects to {it}")))
+            .chain(url.iter().map(|it| shown(format!("connects to {it}"))))
             .chain(headers.iter().map(|it| format!("sends the header {}", pair(it))))
             .chain(approve.iter().map(|it| format!("calls {it} without asking")))
             .collect()

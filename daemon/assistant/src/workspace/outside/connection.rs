@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ado_azure::network::{self, Network};
+use ado_protocol::secrets::Secrets;
 use ado_protocol::workspace::Variables;
 use ado_protocol::{Attempt, Error, Result};
 use rmcp::model::{ClientConfig, Implementation};
@@ -25,6 +26,7 @@ type Client = RunningService<RoleClient, ClientConfig>;
 pub(super) struct Launch {
     name: String,
     approved: Vec<String>,
+    secrets: Secrets,
     way: Way,
 }
 
@@ -38,6 +40,8 @@ pub(super) struct Connection {
     pub name: String,
     /// The tools that run without asking.
     pub approved: Vec<String>,
+    /// Hidden in whatever it says.
+    pub secrets: Secrets,
     pub client: Client,
     _process: Option<Process>,
 }
@@ -50,36 +54,43 @@ impl Launch {
             let values = pairs.iter().map(|(name, value)| (name.clone(), Definition::text(value)));
             values.map(|(name, value)| Ok((name, expand(&value)?))).collect()
         };
-        let way = if let Some(url) = &definition.url {
-            let headers = http::HeaderMap::try_from(&pairs(&definition.headers)?);
+        let secrets = Secrets::of(&found.surroundings.environment)
+            .among(variables.into_iter().flat_map(Variables::iter));
+        let (way, secrets) = if let Some(url) = &definition.url {
+            let (url, headers) = (expand(url)?, pairs(&definition.headers)?);
+            let secrets = secrets.among([("url", &url)]).among(&headers);
+            let headers = http::HeaderMap::try_from(&headers);
             let headers: http::HeaderMap = headers.or_cannot("use its headers")?;
             let headers = headers.iter().map(|(name, value)| (name.clone(), value.clone()));
-            let config = HttpConfig::with_uri(expand(url)?).custom_headers(headers.collect());
-            Way::Http(Network::new(&found.surroundings.environment, None), config.into())
+            let config = HttpConfig::with_uri(url).custom_headers(headers.collect());
+            (Way::Http(Network::new(&found.surroundings.environment, None), config.into()), secrets)
         } else {
             let words: Vec<_> =
                 definition.words().iter().map(|it| expand(it)).collect::<Result<_>>()?;
             let folder = folder.join(expand(definition.cwd.as_deref().unwrap_or_default())?);
             let mut command = process::command(&found.surroundings, &words, &folder);
-            command.envs(pairs(&definition.env)?);
-            Way::Program(command.into())
+            let own = pairs(&definition.env)?;
+            command.envs(&own);
+            let options = words.iter().zip(words.iter().skip(1));
+            (Way::Program(command.into()), secrets.among(own).among(options))
         };
-        Ok(Self { name: asset.name.clone(), approved: definition.approve.clone(), way })
+        Ok(Self { name: asset.name.clone(), approved: definition.approve.clone(), secrets, way })
     }
 
     pub async fn connect(self) -> Result<Vec<OutsideTool>> {
-        let Self { name, approved, way } = self;
+        let Self { name, approved, secrets, way } = self;
         let connected = async {
             let (client, _process) = match way {
                 Way::Program(command) => over_pipes(*command).await?,
                 Way::Http(network, config) => (over_http(&network, *config).await?, None),
             };
             let tools = client.list_all_tools().await.or_cannot("list its tools")?;
-            let connection = Arc::new(Connection { name, approved, client, _process });
+            let secrets = secrets.clone();
+            let connection = Arc::new(Connection { name, approved, secrets, client, _process });
             Ok(tools.into_iter().map(|tool| OutsideTool::new(&connection, tool)).collect())
         };
         let silent = |_| Error::unavailable(format!("it said nothing in {} s", PATIENCE.as_secs()));
-        timeout(PATIENCE, connected).await.map_err(silent)?
+        timeout(PATIENCE, connected).await.map_err(silent)?.map_err(|error| secrets.hide_in(error))
     }
 }
 

@@ -1,6 +1,5 @@
 //! A program that ends when it is dropped, along with all that it started.
 
-use std::ffi::OsString;
 use std::path::Path;
 
 use ado_protocol::{Error, Result};
@@ -8,10 +7,6 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, Command};
 
 use crate::model::Surroundings;
-
-/// Programs there do not start without these.
-const OF_WINDOWS: [&str; 6] =
-    ["COMSPEC", "PROGRAMDATA", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "TMP"];
 
 pub(super) struct Process {
     pub child: Child,
@@ -32,12 +27,7 @@ pub(super) fn command(surroundings: &Surroundings, words: &[String], folder: &Pa
         _ => first.into(),
     };
     let mut command = launcher(&program, environment);
-    // Under `--no-daemon`, this process has all of the caller's variables, to be inherited.
-    let given =
-        command.as_std().get_envs().filter_map(|(name, it)| Some((name.into(), it?.into())));
-    let system = OF_WINDOWS.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-    let kept: Vec<(OsString, OsString)> = system.chain(given).collect();
-    command.env_clear().envs(kept).args(words.iter().skip(1)).current_dir(folder);
+    command.args(words.iter().skip(1)).current_dir(folder);
     command
 }
 

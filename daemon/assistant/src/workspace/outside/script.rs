@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ado_protocol::secrets::Secrets;
 use ado_protocol::tools::ToolAnswer;
 use ado_protocol::{Attempt, Error, ErrorKind, Result};
 
@@ -56,6 +57,7 @@ impl Script {
         if !errors.is_empty() {
             output += &format!("\nStandard error:\n{errors}");
         }
+        let output = Secrets::of(&found.surroundings.environment).hide(&output);
         let ToolAnswer { text, .. } = ToolAnswer::of_program(output.trim_start(), max_bytes);
         let error = (!status.success()).then_some(ErrorKind::Other);
         Ok(ToolAnswer { error, ..ToolAnswer::plain(format!("It ended with {status}.\n{text}")) })

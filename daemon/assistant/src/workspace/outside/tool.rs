@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ado_protocol::secrets::Secrets;
 use ado_protocol::tools::{Image, ToolAnswer};
 use ado_protocol::{Error, ErrorKind, Result};
 use rmcp::ServiceError;
@@ -58,11 +59,12 @@ impl OutsideTool {
 
     pub async fn call(self, arguments: Map<String, Value>, max_bytes: usize) -> Result<ToolAnswer> {
         let request = CallToolRequestParams::new(self.tool.name.clone()).with_arguments(arguments);
-        let name = &self.server.name;
+        let Connection { name, secrets, .. } = &*self.server;
         match tokio::time::timeout(PATIENCE, self.server.client.call_tool(request)).await {
-            Ok(Ok(result)) => Ok(answer(result, max_bytes)),
+            Ok(Ok(result)) => Ok(answer(result, secrets, max_bytes)),
             Ok(Err(ServiceError::McpError(error))) => {
-                Err(Error::other(format!("the MCP server `{name}` refused:\n{}", error.message)))
+                let message = format!("the MCP server `{name}` refused:\n{}", error.message);
+                Err(secrets.hide_in(Error::other(message)))
             }
             _ => {
                 let message = format!("the MCP server `{name}` has stopped, or did not answer");
@@ -73,7 +75,7 @@ impl OutsideTool {
     }
 }
 
-fn answer(result: CallToolResult, max_bytes: usize) -> ToolAnswer {
+fn answer(result: CallToolResult, secrets: &Secrets, max_bytes: usize) -> ToolAnswer {
     let (mut parts, mut images) = (Vec::new(), Vec::new());
     for block in result.content {
         parts.push(match block {
@@ -90,5 +92,5 @@ fn answer(result: CallToolResult, max_bytes: usize) -> ToolAnswer {
     let structured = result.structured_content.filter(|_| parts.is_empty());
     let text = structured.map_or_else(|| parts.join("\n"), |value| value.to_string());
     let error = (result.is_error == Some(true)).then_some(ErrorKind::Other);
-    ToolAnswer { images, error, ..ToolAnswer::of_program(&text, max_bytes) }
+    ToolAnswer { images, error, ..ToolAnswer::of_program(&secrets.hide(&text), max_bytes) }
 }

@@ -1,6 +1,6 @@
 //! Where a template is rendered: ours in this process, and anyone else's in one of its own.
 
-use ado_protocol::{Attempt, Error, Result};
+use ado_protocol::{Attempt, Environment, Error, Result};
 use ado_report::{Job, Template, samples};
 use tokio::task::spawn_blocking;
 
@@ -18,7 +18,7 @@ pub(super) async fn apart(call: &Call, job: Job) -> Result<String> {
     let input = spawn_blocking(move || serde_json::to_string(&job)).await;
     let input = input.or_cannot("hand the report over")?.or_cannot("hand the report over")?;
     let ado = std::env::current_exe().or_cannot("find the ado program")?;
-    let mut command = program::command(&ado.to_string_lossy(), &call.context().environment);
+    let mut command = program::command(&ado.to_string_lossy(), &Environment::default());
     command.args(["daemon", "render"]).env("ADO_HOME", call.daemon().home.path());
     match program::run_within(patience, &mut command, &input).await {
         Ok(reply) => serde_json::from_str(&reply).or_cannot("read the report")?,

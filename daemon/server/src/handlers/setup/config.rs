@@ -1,10 +1,11 @@
 //! `config show|get|set|unset|path`.
 
 use ado_azure::OrganizationUrl;
+use ado_protocol::secrets::hide_likely;
 use ado_protocol::setup::{
     ConfigPath, GetSetting, SetSetting, Setting, Settings, ShowConfig, UnsetSetting, Where,
 };
-use ado_protocol::{Done, Error, Result, same_name};
+use ado_protocol::{Attempt, Done, Error, Result, same_name};
 use serde_json::json;
 use toml_edit::{Key, Value};
 
@@ -21,7 +22,10 @@ pub(super) async fn show(call: Call, _: ShowConfig) -> Result<Settings> {
     if text.trim().is_empty() {
         call.notice("nothing is set; `ado init` adds a connection");
     }
-    Ok(Settings { text, values: read_toml(&path)?.unwrap_or_else(|| json!({})) })
+    // ado puts no secret there, but a person may have, in an address or a comment.
+    let values = read_toml(&path)?.unwrap_or_else(|| json!({})).to_string();
+    let values = serde_json::from_str(&hide_likely(&values)).or_cannot("show the settings")?;
+    Ok(Settings { text: hide_likely(&text), values })
 }
 
 pub(super) async fn get(call: Call, GetSetting { key }: GetSetting) -> Result<Setting> {
@@ -52,6 +56,10 @@ pub(super) async fn set(call: Call, SetSetting { key, value }: SetSetting) -> Re
         ["connections", _, "ca_file"] => call.path(value.as_ref())?.display().to_string(),
         _ => value,
     };
+    if [&key, &text].iter().any(|it| hide_likely(it) != **it) {
+        return Err(Error::bad_input("passwords and keys are not kept among the settings")
+            .hint("leave it out, and use `ado auth login` or `ado config ai set --api-key -`"));
+    }
     call.edit_config(|draft, _| {
         // Only the setting knows whether `2024` is a number, a name or a list of one.
         let list = || text.split(',').map(str::trim).filter(|it| !it.is_empty()).collect::<Value>();

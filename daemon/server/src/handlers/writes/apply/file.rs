@@ -59,7 +59,7 @@ pub(super) fn read(call: &Call, asked: ApplyWorkItems) -> Result<(String, Vec<Ro
         (None, Some(text)) => (String::new(), text),
         (Some(given), None) => {
             let name = given.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            (name, text_of(&call.path(&given)?)?)
+            (name, text_of(&call.path_to_read(&given)?)?)
         }
         _ => return Err(Error::bad_input("give either a file or its text")),
     };
