@@ -40,6 +40,8 @@ mod repos;
 mod run_output;
 mod search;
 mod search_properties;
+#[cfg(unix)]
+mod secrets;
 mod service;
 mod setup;
 mod sprints;

@@ -56,7 +56,7 @@ impl Page {
         self
     }
 
-    fn send(&self, text: &str) -> &Self {
+    pub fn send(&self, text: &str) -> &Self {
         self.act(json!({"type": "send", "text": text}))
     }
 
@@ -76,7 +76,7 @@ impl Page {
         }
     }
 
-    fn at_rest(&self) -> Vec<Value> {
+    pub fn at_rest(&self) -> Vec<Value> {
         self.when(|board| board["busy"] == false)
     }
 

@@ -1,7 +1,7 @@
 //! `ado lsp`.
 
 mod actions;
-mod editor;
+pub mod editor;
 mod folders;
 mod panels;
 mod references;

@@ -112,7 +112,7 @@ impl ModelServer {
     }
 }
 
-fn response(status: u16, headers: &[(&str, &str)], body: impl Into<Body>) -> Response<Body> {
+pub fn response(status: u16, headers: &[(&str, &str)], body: impl Into<Body>) -> Response<Body> {
     let start = Response::builder().status(status);
     let with_headers = headers.iter().fold(start, |it, (name, value)| it.header(*name, *value));
     with_headers.body(body.into()).unwrap()

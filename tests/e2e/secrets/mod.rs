@@ -1,0 +1,12 @@
+//! Made-up secrets are planted by every way in, and then looked for wherever they must not be.
+
+mod children;
+mod commands;
+mod elsewhere;
+mod files;
+mod hiding;
+mod hosts;
+mod scene;
+mod search;
+mod server;
+mod ways_in;
