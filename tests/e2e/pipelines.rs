@@ -186,7 +186,7 @@ fn watching_tells_what_happens_and_exits_with_the_result() {
     user.ado("run watch 1036").exits(0);
 
     org.forget_requests();
-    let watching = user.ado("run watch 1043").spawn();
+    let watching = user.ado("run watch 1043 --past-approvals").spawn();
     wait_until("it has looked twice", || org.requests("1043/timeline").len() >= 2);
     user.ado("run reject 1043 --yes").ok();
     let watched = watching.wait();
@@ -195,6 +195,22 @@ fn watching_tells_what_happens_and_exits_with_the_result() {
         &watched.stderr,
         &["Roll out is waiting for approval", "failed     Roll out / Approval"],
     );
+}
+
+#[test]
+fn a_script_is_told_what_a_run_waits_for() {
+    let org = Org::start();
+    let user = User::of(&org);
+    let told = "Roll out is waiting for approval: `ado run approve 1043`";
+    let watched = user.ado("run watch 1043 --json").exits(1);
+    assert_eq!(watched.stderr.matches(told).count(), 1, "{}", watched.stderr);
+    assert_eq!(watched.json()["status"], "inProgress");
+    assert_eq!(watched.json()["approvals"], user.ado("run approvals 1043").json());
+    for command in ["run 1043", "run why 1043"] {
+        assert_has(&user.ado(command).run().stderr, &[told]);
+    }
+    org.fault(json!({"fault": "forbidden", "path": "pipelines/approvals"}));
+    assert_has(&user.ado("run watch 1043").fails(4), &[told]);
 }
 
 #[test]

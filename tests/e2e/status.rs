@@ -36,6 +36,38 @@ fn each_part_agrees_with_the_command_that_it_stands_for() {
 }
 
 #[test]
+fn a_review_that_is_asked_of_my_team_waits_until_one_of_us_votes() {
+    let org = Org::start();
+    let user = User::of(&org);
+    let ask = |id: u32, team: &str| {
+        let team = org.api("GET", &format!("_apis/projects/Dock%20Yard/teams/{team}"), Value::Null);
+        let repository = user.ado(&format!("pr {id}")).json()["repository"]["id"].take();
+        let [repository, team] = [&repository, &team["id"]].map(|it| it.as_str().unwrap());
+        let route =
+            format!("_apis/git/repositories/{repository}/pullRequests/{id}/reviewers/{team}");
+        org.api("PUT", &route, json!({"vote": 0}));
+    };
+    let waiting = || pull_ids(&user.ado("status").json()["reviews"]);
+    ask(38, "Customs%20Desk");
+    assert_eq!(waiting(), [40], "that team is not mine");
+    for id in [38, 40, 42] {
+        ask(id, "Crane%20Crew");
+        ask(id, "Dock%20Yard%20Team");
+    }
+    assert_eq!(waiting(), [40, 38], "each once, and never my own");
+    assert_eq!(pull_ids(&user.ado("prs --waiting --project Fleet").json()), [38]);
+    user.ado("pr vote 38 approve").env("ADO_PAT", "demo-colleague").ok();
+    assert_eq!(waiting(), [40, 38], "she is not of the crane crew");
+    user.ado("pr vote 38 approve").ok();
+    assert_eq!(waiting(), [40]);
+
+    org.fault(json!({"fault": "forbidden", "path": "_apis/teams"}));
+    let without = user.ado("prs --waiting --no-daemon --json").exits(0);
+    assert_eq!(pull_ids(&without.json()), [40]);
+    assert_has(&without.stderr, &["your teams are missing"]);
+}
+
+#[test]
 fn what_has_been_dealt_with_leaves() {
     let org = Org::start();
     let user = User::of(&org);

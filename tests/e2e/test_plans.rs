@@ -95,6 +95,43 @@ fn editing_one_step_keeps_every_other_byte() {
 }
 
 #[test]
+fn steps_are_added_and_removed_anywhere_and_no_id_is_used_twice() {
+    let org = Org::start();
+    let user = User::of(&org);
+    let actions = |case: Value| {
+        let steps = case["steps"].as_array().unwrap().iter();
+        Vec::from_iter(steps.map(|it| it["action"].as_str().unwrap().to_owned()))
+    };
+    // 77 ends with shared steps, 153 has them in the middle, and 273 has one step.
+    for case in [77, 153, 273] {
+        let mut model = actions(user.ado(&format!("test case {case}")).json());
+        let step = |number: usize, rest: &str| {
+            actions(user.ado(&format!("test step {case} {number} {rest}")).json())
+        };
+        for number in [model.len() + 1, 2, 1] {
+            let action = format!("Press <{number}> & wait");
+            model.insert(number - 1, action.clone());
+            assert_eq!(step(number, &format!("--add --action '{action}' --expected Beep")), model);
+        }
+        let ids = |xml: &str| {
+            let ids = xml.split(r#" id=""#).skip(1).map(|it| it.split('"').next().unwrap());
+            Vec::from_iter(ids.map(|id| id.parse::<u32>().unwrap()))
+        };
+        let used = ids(&steps_xml(&org, case));
+        assert_eq!(std::collections::HashSet::<_>::from_iter(&used).len(), used.len());
+        while !model.is_empty() {
+            let index = model.len() / 2;
+            model.remove(index);
+            assert_eq!(step(index + 1, "--remove"), model);
+        }
+        assert_eq!(step(1, "--add --action Again"), ["Again"]);
+        assert!(ids(&steps_xml(&org, case)).last() > used.iter().max());
+    }
+    assert_has(&user.ado("test step 77 3 --add --action x").fails(2), &["has 1 step"]);
+    assert_has(&user.ado("test step 77 1 --add --action ' '").fails(2), &["needs an action"]);
+}
+
+#[test]
 fn the_work_item_commands_show_steps_and_never_erase_them() {
     let org = Org::start();
     let (user, before) = (User::of(&org), steps_xml(&org, 77));

@@ -192,7 +192,7 @@ impl Client {
     }
 }
 
-fn at_version(request: Request, version: Version<'_>) -> Request {
+pub(crate) fn at_version(request: Request, version: Version<'_>) -> Request {
     let (kind, name) = match version {
         Version::DefaultBranch => return request,
         Version::Branch(name) => ("branch", name),

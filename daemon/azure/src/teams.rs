@@ -125,6 +125,13 @@ impl Client {
         Ok(self.list_by_skip(request, PAGE_SIZE, None).await?.items)
     }
 
+    /// The signed-in user's teams, in every project. Cached.
+    pub async fn my_teams(&self) -> Result<Arc<Vec<Team>>> {
+        let request = Request::get("teams").preview(3).query("$mine", true);
+        let load = async { Ok(self.list_by_skip(request, PAGE_SIZE, None).await?.items) };
+        self.cached("my teams", load).await
+    }
+
     /// One team by name or id, or an error that offers the nearest names. Cached.
     pub async fn team(&self, project: &str, name: &str) -> Result<Arc<Team>> {
         let find = async {

@@ -52,6 +52,8 @@ pub struct Item {
     pub origin: usize,
     /// If not, it is only beneath one that is.
     pub is_chosen: bool,
+    /// Whether the report's sprint passed it on. Its state and history then stop at that one's end.
+    pub is_carried_over: bool,
     /// Oldest first. Empty unless the template needs it.
     pub history: Vec<Move>,
     /// In the order of the template's `fields`.

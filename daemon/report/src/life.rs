@@ -56,6 +56,15 @@ impl Item {
         self.history = moves;
     }
 
+    /// Marks it as carried over from a sprint that ends at `end`, and forgets its later states.
+    pub fn carry_over(&mut self, end: Timestamp) {
+        self.is_carried_over = true;
+        self.history.truncate(self.history.partition_point(|it| it.at < end).max(1));
+        if let Some(last) = self.history.last() {
+            (self.row.state, self.row.category) = (last.state.clone(), last.category);
+        }
+    }
+
     pub(crate) fn stage(&self) -> Stage {
         Stage::of(self.row.category)
     }

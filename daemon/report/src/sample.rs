@@ -103,7 +103,9 @@ fn item(id: usize, template: &Template) -> Item {
     let history = if template.needs(Need::History) { moves } else { Vec::new() };
     // A field's type is the organization's to say, so none is the one value that fits them all.
     let fields = vec![Value::Null; template.front.fields.len()];
-    Item { row, level: Level::of(kind, |_| false), origin: 0, is_chosen: true, history, fields }
+    let (level, is_carried_over) =
+        (Level::of(kind, |_| false), template.needs(Need::CarriedOver) && !is_full);
+    Item { row, level, origin: 0, is_chosen: true, is_carried_over, history, fields }
 }
 
 fn sprint() -> Sprint {

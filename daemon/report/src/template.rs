@@ -62,10 +62,12 @@ pub struct Select {
 
 /// What costs time to load, and so is loaded only for a template that asks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Need {
     History,
     Descendants,
+    /// The items that a closed sprint passed on, beside those that it still has.
+    CarriedOver,
 }
 
 impl Template {
@@ -104,7 +106,8 @@ impl Template {
     }
 
     pub fn needs(&self, need: Need) -> bool {
-        self.front.needs.contains(&need)
+        // The history says what state a carried item had when the sprint ended.
+        self.front.needs.contains(&need) || (need == Need::History && self.needs(Need::CarriedOver))
     }
 
     /// The parameters, with those in `given` changed. Each keeps the type of its default, and a

@@ -108,5 +108,6 @@ impl Render for Approval {
             .field("Stage", self.stage.as_ref())
             .field("Approval", &self.status)
             .field("Waiting for", self.approvers())
+            .field("Instructions", &self.instructions)
     }
 }

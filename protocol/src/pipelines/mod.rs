@@ -13,8 +13,8 @@ pub use artifacts::{Artifact, DownloadArtifacts, Downloaded, ListArtifacts};
 pub use log::{LogLine, LogText, ReadLog, StepLog};
 pub use pipeline::{GetPipeline, ListPipelines, Pipeline, PipelineDetail, RunPipeline};
 pub use run::{
-    CancelRun, FinishedRun, GetRun, ListRuns, RetryRun, Run, RunChoice, RunDetail, RunList, Status,
-    WatchRun,
+    CancelRun, GetRun, ListRuns, RetryRun, Run, RunChoice, RunDetail, RunList, Status, WatchRun,
+    WatchedRun,
 };
 pub use timeline::{GetTimeline, Issue, Record, Timeline};
 pub use why::{Cause, ExplainRun, Explanation};

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Record;
+use super::{Approval, Record};
 use crate::identity::Person;
 use crate::{Cell, Document, Done, Effect, Operation, Outcome, Render, Row, Table, Time, Tone};
 
@@ -59,18 +59,23 @@ impl Operation for GetRun {
     type Output = RunDetail;
 }
 
-/// Follow a run to its end. Exits with 1 unless it succeeded.
+/// Follow a run to its end or, except at a terminal, to an approval. Exits with 1 unless it
+/// succeeded.
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct WatchRun {
     #[command(flatten)]
     #[serde(flatten)]
     pub choice: RunChoice,
+    /// Keep waiting while somebody else decides an approval.
+    #[arg(long)]
+    #[serde(default)]
+    pub past_approvals: bool,
 }
 
 impl Operation for WatchRun {
     const METHOD: &'static str = "run.watch";
     const EFFECT: Effect = Effect::Read;
-    type Output = FinishedRun;
+    type Output = WatchedRun;
 }
 
 /// Cancel a run.
@@ -264,14 +269,21 @@ impl Render for RunDetail {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct FinishedRun(pub RunDetail);
+pub struct WatchedRun {
+    #[serde(flatten)]
+    pub detail: RunDetail,
+    /// What it is waiting for. Empty if it has ended.
+    pub approvals: Vec<Approval>,
+}
 
-impl Render for FinishedRun {
+impl Render for WatchedRun {
     fn render(&self) -> Document {
-        self.0.render()
+        self.approvals.iter().fold(self.detail.render(), |page, approval| {
+            page.section("Waiting for approval").append(approval.render())
+        })
     }
 
     fn is_no(&self) -> bool {
-        !self.0.run.status.passed()
+        !self.detail.run.status.passed()
     }
 }

@@ -13,7 +13,9 @@ pub use capacity::{
 };
 pub use columns::{Column, ListColumns, ReplaceColumns, SetColumn};
 pub use report::{ItemNote, Load, ShowSprint, SprintReport, StateCount};
-pub use sprints::{AddSprint, ListSprintItems, ListSprints, RemoveSprint, Sprint, When};
+pub use sprints::{
+    AddSprint, CloseSprint, ListSprintItems, ListSprints, RemoveSprint, Sprint, When,
+};
 pub use teams::{ListMembers, ListTeams, Member, Team};
 
 /// A number of hours or points, without the noise of binary fractions.

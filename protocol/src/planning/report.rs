@@ -47,6 +47,8 @@ pub struct SprintReport {
     pub total: Load,
     pub people: Vec<Load>,
     pub stuck: Vec<ItemNote>,
+    /// What a closed sprint passed on. The counts and points include it, and the hours do not.
+    pub carried_over: Vec<ItemNote>,
     pub since: Date,
     /// Missing if they could not be read.
     pub changes: Option<Vec<ItemNote>>,
@@ -133,11 +135,13 @@ impl Render for SprintReport {
         let states = self.total.states.iter().map(|it| format!("{} {}", it.count, it.state));
         let points = format!("{} of {} done", amount(self.points_done), amount(self.points));
         let unestimated = (self.unestimated > 0).then(|| counted(self.unestimated, "open task"));
-        let page = Document::new()
+        let carried = Some(&self.carried_over).filter(|items| !items.is_empty());
+        let mut page = Document::new()
             .title(format!("{}: {}", self.team, self.sprint.name))
             .field("Dates", dates.as_deref().unwrap_or("none set"))
             .field("Working days", days.map(|(left, all)| format!("{left} of {all} left")))
             .field("Items", states.collect::<Vec<_>>().join(", "))
+            .field("Carried over", carried.map(|items| counted(items.len(), "item")))
             .field("Points", (self.points > 0.).then_some(points))
             .field("Remaining work", self.total.against_capacity())
             .field("Not estimated", unestimated)
@@ -145,6 +149,9 @@ impl Render for SprintReport {
             .table(self.by_person())
             .section(format!("Stuck ({})", self.stuck.len()))
             .table(Table::of(&self.stuck));
+        if let Some(items) = carried {
+            page = page.section(format!("Carried over ({})", items.len())).table(Table::of(items));
+        }
         let Some(changes) = &self.changes else { return page };
         page.section(format!("Changed since {} ({})", self.since.strftime("%a %F"), changes.len()))
             .table(Table::of(changes))

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Days;
-use crate::work_items::ItemList;
+use crate::work_items::{ItemList, Written};
 use crate::{Cell, Done, Effect, Operation, Outcome, Row, Tone};
 
 /// List a team's sprints.
@@ -31,6 +31,22 @@ impl Operation for ListSprintItems {
     const METHOD: &'static str = "sprint.items";
     const EFFECT: Effect = Effect::Read;
     type Output = ItemList;
+}
+
+/// Close a sprint: carry the team's unfinished items and tasks over to the next one.
+#[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
+pub struct CloseSprint {
+    /// A name, number, path or URL, or `current` or `previous`.
+    pub sprint: String,
+    /// Another of the team's sprints to carry them to, or `backlog`.
+    #[arg(long, value_name = "SPRINT")]
+    pub to: Option<String>,
+}
+
+impl Operation for CloseSprint {
+    const METHOD: &'static str = "sprint.close";
+    const EFFECT: Effect = Effect::Weighty;
+    type Output = Outcome<Written>;
 }
 
 /// Make one of the project's iterations a sprint of the team.

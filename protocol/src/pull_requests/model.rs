@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::{MergeOptions, Reviewer, Vote};
 use crate::identity::Person;
+use crate::planning::Team;
 use crate::repos::{Repository, branch_name};
 use crate::{Cell, Document, Render, Time, Tone};
 
@@ -78,14 +79,18 @@ impl PullRequest {
         self.reviewers.iter().find(|it| it.person.id.eq_ignore_ascii_case(&person.id))
     }
 
-    /// Whether it is somebody else's, is published, and lacks this reviewer's vote.
-    pub fn waits_on(&self, person: &Person) -> bool {
+    /// Whether it is somebody else's, is published, and lacks the vote of this reviewer or, unless
+    /// they have answered, of one of their teams.
+    pub fn waits_on(&self, person: &Person, teams: &[Team]) -> bool {
         let is_silent = |it: &Reviewer| it.cast() == Vote::None && !it.has_declined;
         let is_theirs = self.created_by.id.eq_ignore_ascii_case(&person.id);
-        self.is_active()
-            && !self.is_draft
-            && !is_theirs
-            && self.reviewer(person).is_some_and(is_silent)
+        let is_a_team =
+            |it: &&Reviewer| teams.iter().any(|team| team.id.eq_ignore_ascii_case(&it.person.id));
+        let is_asked = match self.reviewer(person) {
+            Some(own) => is_silent(own),
+            None => self.reviewers.iter().filter(is_a_team).any(is_silent),
+        };
+        self.is_active() && !self.is_draft && !is_theirs && is_asked
     }
 
     /// `pull request 42 (Its title)`.

@@ -27,7 +27,7 @@ pub struct ListPullRequests {
     /// Only those where this person is a reviewer.
     #[arg(long, value_name = "PERSON")]
     pub reviewer: Option<String>,
-    /// Only other people's published ones on which you have yet to vote.
+    /// Only other people's published ones that ask you or a team of yours, and lack that vote.
     #[arg(long, conflicts_with_all = ["reviewer", "mine", "status"])]
     pub waiting: bool,
     /// Only those into this branch.

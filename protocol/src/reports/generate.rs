@@ -41,11 +41,11 @@ pub struct GenerateReport {
     /// Change one of the template's parameters, such as rows=100.
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
-    /// Choose the items whose changes came after this pipeline run, by its id or URL.
+    /// The earlier run (default: the last of that pipeline that passed before it).
     #[arg(long, value_name = "RUN", requires = "to_run")]
     pub from_run: Option<String>,
-    /// The later run, whose changes are included.
-    #[arg(long, value_name = "RUN", requires = "from_run")]
+    /// Choose the items whose changes are new in this pipeline run, by its id or URL.
+    #[arg(long, value_name = "RUN")]
     pub to_run: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]

@@ -43,7 +43,7 @@ impl Operation for GetTestCase {
     type Output = TestCase;
 }
 
-/// Change one step of a test case, or of shared steps, and keep the others.
+/// Change, add or remove one step of a test case, or of shared steps, and keep the others.
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct EditTestStep {
     /// The work item's id or URL.
@@ -56,6 +56,14 @@ pub struct EditTestStep {
     /// What the tester should see, as plain text.
     #[arg(long, value_name = TEXT_OR_FILE)]
     pub expected: Option<String>,
+    /// Add a step with this number, and move the later ones down.
+    #[arg(long, requires = "action")]
+    #[serde(default)]
+    pub add: bool,
+    /// Remove the step.
+    #[arg(long, conflicts_with_all = ["add", "action", "expected"])]
+    #[serde(default)]
+    pub remove: bool,
     /// Refuse if the case has changed since this revision.
     #[arg(long, value_name = "N")]
     pub rev: Option<u32>,

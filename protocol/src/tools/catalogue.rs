@@ -80,7 +80,7 @@ fn work_items() -> Vec<Tool> {
         tool::<ApplyWorkItems>().amend("text", |text| text.kind = Kind::Json),
         tool::<UndoWrite>(),
         tool::<ListJournal>(),
-        tool::<StartWork>(),
+        tool::<StartWork>().everyday(),
         tool::<LocateWorkItem>(),
         tool::<GetFields>(),
         tool::<GetHistory>(),
@@ -88,7 +88,7 @@ fn work_items() -> Vec<Tool> {
         tool::<EditComment>(),
         tool::<ListComments>(),
         tool::<ListMentions>(),
-        tool::<AddLink>().only_adds(),
+        tool::<AddLink>().everyday().only_adds(),
         tool::<RemoveLink>(),
         tool::<ListLinks>(),
         tool::<UploadAttachments>().only_adds(),
@@ -128,15 +128,15 @@ fn pull_requests() -> Vec<Tool> {
         tool::<GetPullRequest>().common(),
         tool::<DiffPullRequest>().common().without(&["no_binary"]),
         tool::<ListCommits>(),
-        tool::<CheckPullRequest>().waits(),
-        tool::<RequeueBuilds>(),
+        tool::<CheckPullRequest>().everyday().waits(),
+        tool::<RequeueBuilds>().everyday(),
         tool::<ListThreads>(),
         tool::<CommentOnPullRequest>().requiring("text").common().only_adds(),
-        tool::<ReplyToThread>().requiring("text").only_adds(),
+        tool::<ReplyToThread>().everyday().requiring("text").only_adds(),
         tool::<ResolveThread>(),
-        tool::<CastVote>().requiring("vote"),
+        tool::<CastVote>().everyday().requiring("vote"),
         tool::<EditReviewers>(),
-        tool::<CreatePullRequest>().only_adds(),
+        tool::<CreatePullRequest>().everyday().only_adds(),
         tool::<UpdatePullRequest>(),
         tool::<LinkWorkItems>(),
         tool::<CompletePullRequest>(),
@@ -168,17 +168,17 @@ fn pipelines() -> Vec<Tool> {
     vec![
         tool::<ListPipelines>(),
         tool::<GetPipeline>(),
-        tool::<RunPipeline>(),
+        tool::<RunPipeline>().everyday(),
         tool::<ListRuns>().common(),
         tool::<GetRun>(),
         tool::<ExplainRun>().common().amend("run", |run| run.aliases.push("id".into())),
         tool::<GetTimeline>(),
         tool::<ReadLog>(),
-        tool::<WatchRun>().waits(),
+        tool::<WatchRun>().everyday().waits(),
         tool::<CancelRun>(),
         tool::<RetryRun>(),
         tool::<ListApprovals>(),
-        tool::<Approve>(),
+        tool::<Approve>().everyday(),
         tool::<Reject>(),
         tool::<ListArtifacts>(),
         tool::<DownloadArtifacts>().saves_files().without(&["force"]),
@@ -191,6 +191,7 @@ fn boards() -> Vec<Tool> {
         tool::<ShowSprint>().common(),
         tool::<ListSprints>(),
         tool::<ListSprintItems>(),
+        tool::<CloseSprint>().everyday(),
         tool::<AddSprint>().only_adds(),
         tool::<RemoveSprint>(),
         tool::<GetCapacity>(),
@@ -217,7 +218,7 @@ fn tests() -> Vec<Tool> {
         tool::<GetTestPlan>(),
         tool::<ListTestSuites>(),
         tool::<GetTestSuite>(),
-        tool::<ListTestCases>(),
+        tool::<ListTestCases>().everyday(),
         tool::<GetTestCase>(),
         tool::<EditTestStep>(),
         tool::<ListTestPoints>(),
@@ -225,7 +226,7 @@ fn tests() -> Vec<Tool> {
         tool::<GetTestRun>(),
         tool::<ListTestResults>(),
         tool::<StartTestRun>().only_adds(),
-        tool::<RecordOutcomes>(),
+        tool::<RecordOutcomes>().everyday(),
         tool::<CompleteTestRun>(),
     ]
 }
@@ -244,7 +245,7 @@ fn wiki() -> Vec<Tool> {
 fn reports() -> Vec<Tool> {
     use reports::*;
     vec![
-        tool::<GenerateReport>().selects_items().without(&["output"]),
+        tool::<GenerateReport>().everyday().selects_items().without(&["output"]),
         tool::<GenerateReport>()
             .selects_items()
             .named("report_save")
@@ -263,7 +264,7 @@ fn reports() -> Vec<Tool> {
 fn organization() -> Vec<Tool> {
     vec![
         tool::<identity::WhoAmI>(),
-        tool::<status::GetStatus>(),
+        tool::<status::GetStatus>().everyday(),
         // With no method and no body, it is a GET.
         tool::<api::CallApi>()
             .named("api_get")

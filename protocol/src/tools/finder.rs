@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::parameter::Signature;
+use super::parameter::{Kind, Parameter, Signature};
+use super::toolset::every_tool;
 use super::{CATALOGUE, Hints, Resolved, Tool, ToolDefinition, Toolset, arguments, wording};
 use crate::{Attempt, Error, Result};
 
@@ -22,8 +23,9 @@ pub(super) enum Finder {
     Write,
 }
 
-/// Find the many operations that have no tool here: my status, links, history, attachments, creating and
-/// merging pull requests, repos, pipelines, logs, boards, capacity, tests, wiki edits, sync, REST.
+/// Find the many operations that have no tool here: links, history, attachments, merging, repos,
+/// pipelines, logs, boards, capacity, tests, wiki edits, sync, REST, reports (templates such as
+/// sprint, standup and release-notes).
 #[derive(Default, Args, Deserialize, JsonSchema)]
 #[serde(default)]
 struct Find {
@@ -59,9 +61,16 @@ impl Finder {
     }
 
     pub fn definition(self) -> ToolDefinition {
-        let call = |verb| Signature {
-            description: format!("Call an operation that {verb}, from find_operations."),
-            ..Signature::of::<Call>()
+        let call = |verb| {
+            let everyday =
+                every_tool().filter(|it| it.is_everyday && Self::caller_of(it) == self.name());
+            let calls =
+                Vec::from_iter(everyday.map(|it| outline(it, &it.own_signature().parameters)));
+            let description = format!(
+                "Call an operation that {verb}: one that find_operations or an answer names, or {}.",
+                calls.join(", ")
+            );
+            Signature { description, ..Signature::of::<Call>() }
         };
         let signature = match self {
             Self::Find => Signature::of::<Find>(),
@@ -124,10 +133,7 @@ fn find(set: &Toolset, query: &str) -> String {
         |text: &str| wanted.iter().filter(|it| stems(text).any(|stem| stem == **it)).count();
     let scored = set.reachable().map(|tool| {
         let Signature { description, parameters } = tool.own_signature();
-        let names =
-            parameters.iter().map(|it| it.name.clone() + if it.required { "" } else { "?" });
-        let names = names.collect::<Vec<_>>().join(", ");
-        let call = format!("{}({names})", tool.name);
+        let call = outline(tool, &parameters);
         let whole = format!("{call} {} {description}", tool.method);
         let score = 2 * count(&whole) + count(&tool.name) + count(&description);
         let description = wording::for_model(&description, &parameters);
@@ -141,6 +147,17 @@ fn find(set: &Toolset, query: &str) -> String {
         all => format!("The best {MOST_FOUND} of {all}; with no query, every name is listed.\n"),
     };
     found.iter().take(MOST_FOUND).fold(heading, |text, (_, line)| text + line)
+}
+
+/// Such as `run_approve(run, stage?)`. A choice that must be made comes with its values.
+fn outline(tool: &Tool, parameters: &[Parameter]) -> String {
+    let names = parameters.iter().map(|Parameter { name, kind, required, .. }| match kind {
+        _ if !required => format!("{name}?"),
+        Kind::Choice(values) => format!("{name}: {}", values.join("|")),
+        Kind::List { pairs: true, .. } => format!("{name}: [KEY=VALUE]"),
+        _ => name.clone(),
+    });
+    format!("{}({})", tool.name, Vec::from_iter(names).join(", "))
 }
 
 /// The words of `text`, with no plurals and none of the smallest.

@@ -18,6 +18,8 @@ pub struct Tool {
     pub effect: Effect,
     /// Whether it is offered by default.
     pub is_common: bool,
+    /// Whether the default set names it and its arguments, which saves a search for it.
+    pub(super) is_everyday: bool,
     /// Whether it can outlast a host's patience, and be taken up again by the same call.
     pub waits: bool,
     pub saves_files: bool,
@@ -43,6 +45,7 @@ pub(super) fn tool<O: Operation>() -> Tool {
         method: O::METHOD,
         effect: O::EFFECT,
         is_common: false,
+        is_everyday: false,
         waits: false,
         saves_files: false,
         only_adds: false,
@@ -59,6 +62,10 @@ pub(super) fn tool<O: Operation>() -> Tool {
 impl Tool {
     pub(super) fn common(self) -> Self {
         Self { is_common: true, ..self }
+    }
+
+    pub(super) fn everyday(self) -> Self {
+        Self { is_everyday: true, ..self }
     }
 
     pub(super) fn waits(self) -> Self {

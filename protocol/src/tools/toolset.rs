@@ -74,7 +74,9 @@ impl Toolset {
     }
 
     pub(super) fn tool(&self, name: &str) -> Result<&'static Tool> {
-        let is_it = |tool: &&Tool| tool.name == name.trim();
+        // `ado run show` is `run_get`, and `ado sprint` is `sprint_show`.
+        let spelt = |name: &str| name.trim().replace("_show", "_get");
+        let is_it = |tool: &&Tool| spelt(&tool.name) == spelt(name);
         match (self.reachable().find(is_it), every_tool().find(is_it)) {
             (Some(tool), _) => Ok(tool),
             (None, Some(tool)) if self.readonly && !tool.is_read_only() => {

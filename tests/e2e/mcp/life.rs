@@ -86,8 +86,7 @@ fn a_wait_reports_progress_holds_nothing_up_and_can_be_cancelled() {
     let org = Org::start();
     let user = User::of(&org);
     let mut host = Host::of(&user, "--wait 600");
-    let watch =
-        json!({"name": "run_watch", "arguments": {"run": 1043}, "_meta": {"progressToken": "p"}});
+    let watch = json!({"name": "run_watch", "arguments": {"run": 1043, "past_approvals": true}, "_meta": {"progressToken": "p"}});
     let call = host.send("tools/call", watch);
     let (first, second) = (host.receive()["params"].clone(), host.receive()["params"].clone());
     assert_eq!(first["progressToken"], "p");
@@ -97,7 +96,8 @@ fn a_wait_reports_progress_holds_nothing_up_and_can_be_cancelled() {
     host.notify("notifications/cancelled", json!({"requestId": call}));
     wait_until("the daemon drops the call", || user.ado("daemon logs").ok().contains("Cancelled"));
 
-    let said = Host::of(&user, "--wait 1").ok("run_watch", json!({"run": 1043}));
+    let said =
+        Host::of(&user, "--wait 1").ok("run_watch", json!({"run": 1043, "past_approvals": true}));
     assert_has(&said, &["Not finished", "Repeat the call"]);
 }
 
@@ -107,7 +107,10 @@ fn it_leaves_when_the_host_does() {
     let user = User::of(&org);
     assert_eq!(user.ado("mcp").ok(), "");
     let mut host = Host::of(&user, "--wait 600");
-    host.send("tools/call", json!({"name": "run_watch", "arguments": {"run": 1043}}));
+    host.send(
+        "tools/call",
+        json!({"name": "run_watch", "arguments": {"run": 1043, "past_approvals": true}}),
+    );
     wait_until("the watch begins", || !org.requests("timeline").is_empty());
     drop(host.child.stdin.take());
     wait_until("it leaves", || host.child.try_wait().unwrap().is_some_and(|it| it.success()));

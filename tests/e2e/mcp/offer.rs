@@ -145,6 +145,7 @@ fn any_operation_can_be_found_described_and_called() {
     let links = host.ok("call_read", json!({"name": "work_item_link_list", "id": 11}));
     assert_has(&links, &["Offer the kiosk"]);
     assert_has(&host.ok("call_read", json!({"name": "api_get", "path": "projects"})), &["Fleet"]);
+    assert_has(&host.ok("call_read", json!({"name": "run_show", "run": 1042})), &["Run 1042"]);
     for method in ["pending.allow", "config.set", "auth.login", "tools.call"] {
         assert_has(&host.fails("call_write", json!({"name": method})), &["there is no tool"]);
     }

@@ -36,8 +36,12 @@ fn added_deleted_renamed_edited_and_binary_files_apply() {
             "Binary files /dev/null and b/docs/twin-lift.gif differ",
             "-yardctl moves --since yesterday",
             "+yardctl moves --by crane",
+            "publish_moves.sh\nnew file mode 100755",
+            "fax_report.sh\ndeleted file mode 100755",
         ],
     );
+    org.fault(json!({"fault": "forbidden", "path": "/trees/"}));
+    assert_has(&user.ado("pr diff 36").exits(0).stderr, &["show as plain files"]);
 }
 
 #[test]

@@ -78,3 +78,16 @@ fn two_runs_must_be_in_order_and_of_one_repository() {
     assert_has(&notes(1034, 1039).fails(2), &["different repositories"]);
     notes(1032, 9999).fails(1);
 }
+
+#[test]
+fn one_run_is_compared_with_the_last_that_passed_before_it() {
+    let org = Org::start();
+    let user = User::of(&org);
+    let notes = |runs: &str| user.ado(&format!("report generate release-notes {runs}"));
+    // 1036 passed in between, on another branch. 1040 is the first on its own.
+    for (from, to) in [(1032, 1039), (1039, 1040)] {
+        let both = format!("--from-run {from} --to-run {to}");
+        assert_eq!(notes(&format!("--to-run {to}")).ok(), notes(&both).ok());
+    }
+    assert_has(&notes("--to-run 1034").fails(2), &["no run of docs-site passed", "--from-run"]);
+}

@@ -6,6 +6,7 @@ mod edit;
 mod faults;
 mod inspect;
 mod links;
+mod round_trips;
 mod safety;
 mod text;
 mod undo;

@@ -42,9 +42,12 @@ pub(super) fn commands() -> Vec<Command> {
 struct Queue {
     #[command(flatten)]
     run: RunPipeline,
-    /// Follow the run to its end, and exit with 1 unless it succeeded.
+    /// Follow the run as `run watch` does, and exit with 1 unless it succeeded.
     #[arg(long)]
     watch: bool,
+    /// Keep waiting while somebody else decides an approval.
+    #[arg(long, requires = "watch")]
+    past_approvals: bool,
 }
 
 fn queue(shell: &mut Shell, asked: Queue) -> Result<()> {
@@ -52,7 +55,8 @@ fn queue(shell: &mut Shell, asked: Queue) -> Result<()> {
         // A run that is not as it was asked for must be reported now, not when it has ended.
         Outcome::Done(run) if asked.watch && !shell.has_failures() => {
             output::remark(&format!("Queued {}", run.label()));
-            shell.run(&WatchRun { choice: RunChoice { run: Some(run.url) } })
+            let choice = RunChoice { run: Some(run.url) };
+            shell.run(&WatchRun { choice, past_approvals: asked.past_approvals })
         }
         outcome => shell.show(&outcome),
     }

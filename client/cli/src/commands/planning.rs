@@ -1,9 +1,9 @@
 //! Teams, boards and sprints.
 
 use ado_protocol::planning::{
-    AddSprint, GetCapacity, ListBoards, ListColumns, ListMembers, ListSprintItems, ListSprints,
-    ListTeams, RemoveSprint, ReplaceCapacity, ReplaceColumns, SetCapacity, SetColumn, ShowBoard,
-    ShowSprint,
+    AddSprint, CloseSprint, GetCapacity, ListBoards, ListColumns, ListMembers, ListSprintItems,
+    ListSprints, ListTeams, RemoveSprint, ReplaceCapacity, ReplaceColumns, SetCapacity, SetColumn,
+    ShowBoard, ShowSprint,
 };
 use ado_protocol::{Document, Result};
 
@@ -26,6 +26,7 @@ pub(super) fn commands() -> Vec<Command> {
             Command::of::<ListSprints>("list"),
             Command::custom("show", show_sprint),
             Command::of::<ListSprintItems>("items"),
+            Command::of::<CloseSprint>("close"),
             Command::of::<AddSprint>("add"),
             Command::of::<RemoveSprint>("remove"),
             Command::of::<GetCapacity>("capacity"),

@@ -20,20 +20,25 @@ const LARGEST_ZIP: usize = 4 * LARGEST_FILE;
 pub struct Changes {
     pub iteration: u32,
     pub files: Vec<ChangedFile>,
+    pub push: Push,
 }
 
 /// What the service calls an iteration of a pull request.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Push {
     pub id: u32,
     pub source_ref_commit: Option<CommitRef>,
+    /// The merge base.
+    pub common_ref_commit: Option<CommitRef>,
+    pub target_ref_commit: Option<CommitRef>,
 }
 
 impl Client {
     pub async fn changes(&self, of: &PullRequest) -> Result<Changes> {
-        let iteration = self.pushes(of).await?.iter().map(|it| it.id).max().unwrap_or(1);
-        Ok(Changes { iteration, files: self.iteration_changes(of, iteration).await? })
+        let push = self.pushes(of).await?.into_iter().max_by_key(|it| it.id).unwrap_or_default();
+        let iteration = push.id.max(1);
+        Ok(Changes { iteration, files: self.iteration_changes(of, iteration).await?, push })
     }
 
     pub async fn pushes(&self, to: &PullRequest) -> Result<Vec<Push>> {

@@ -54,12 +54,15 @@ pub fn find<'a>(organization: &'a Organization, project: &Project, key: &str) ->
 }
 
 pub fn get(organization: &Organization, request: &Request) -> Result {
-    let project = project(request)?;
     if let Some(key) = request.text("teamId") {
-        return Ok(Reply::json(find(organization, project, key)?.json(request)));
+        return Ok(Reply::json(find(organization, project(request)?, key)?.json(request)));
     }
+    let only = request.text("projectId").map(|_| project(request)).transpose()?;
+    let listed = organization.teams.iter().filter(|team| {
+        request.caller.sees(team.project) && only.is_none_or(|only| only == team.project)
+    });
     let wanted = |it: &&Team| !request.flag("$mine") || it.members.contains(&request.caller.person);
-    let teams = Vec::from_iter(of(organization, project).filter(wanted));
+    let teams = Vec::from_iter(listed.filter(wanted));
     Ok(Reply::list(teams[request.window(teams.len(), 100)?].iter().map(|it| it.json(request))))
 }
 

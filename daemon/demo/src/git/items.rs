@@ -58,6 +58,25 @@ pub fn get(organization: &Organization, request: &Request) -> Result {
     Ok(Reply::json(item))
 }
 
+/// What is directly in a folder. No other reply has a file's mode.
+pub fn tree(organization: &Organization, request: &Request) -> Result {
+    let repository = organization.repositories.requested(request)?;
+    let id = request.required::<String>("sha1")?.to_lowercase();
+    let found = repository
+        .commits
+        .values()
+        .find_map(|commit| Some((commit, commit.folders.iter().find(|(_, it)| **it == id)?.0)));
+    let (commit, folder) = found.ok_or_else(|| no_object(&id))?;
+    let files = commit.files.iter().map(|it| (it, "blob", repository.mode_of(it.1)));
+    let all = files.chain(commit.folders.iter().map(|it| (it, "tree", "40000")));
+    let inside = all.filter(|((path, _), ..)| depth_in(folder, path) == Some(1));
+    let entries = Vec::from_iter(inside.map(|((path, id), kind, mode)| {
+        let name = path.rsplit('/').next();
+        json!({ "objectId": id, "relativePath": name, "mode": mode, "gitObjectType": kind })
+    }));
+    Ok(Reply::json(json!({ "objectId": id, "treeEntries": entries })))
+}
+
 pub fn blob(organization: &Organization, request: &Request) -> Result {
     let repository = organization.repositories.requested(request)?;
     let id: String = request.required("sha1")?;
@@ -94,10 +113,12 @@ fn zipped(files: Vec<(&str, &[u8])>) -> std::result::Result<Vec<u8>, rawzip::Err
 }
 
 fn content<'a>(repository: &'a Repository, id: &str) -> Result<&'a [u8]> {
-    repository.blob(id).ok_or_else(|| {
-        let message = format!("TF401035: The object {id} does not exist.");
-        Refusal::new(404, "GitObjectDoesNotExistException", message)
-    })
+    repository.blob(id).ok_or_else(|| no_object(id))
+}
+
+fn no_object(id: &str) -> Refusal {
+    let message = format!("TF401035: The object {id} does not exist.");
+    Refusal::new(404, "GitObjectDoesNotExistException", message)
 }
 
 /// A caller that accepts JSON gets a description of the file, not the file.

@@ -40,6 +40,11 @@ impl Repository {
         object.splitn(2, |byte| *byte == 0).nth(1)
     }
 
+    /// A push through the API has no way to say that a file is executable, so each script is.
+    pub fn mode_of(&self, blob: &str) -> &'static str {
+        if self.blob(blob).is_some_and(|it| it.starts_with(b"#!")) { "100755" } else { "100644" }
+    }
+
     /// Adds a commit that no branch points to yet, and gives its id.
     pub fn add_commit(&mut self, parents: Vec<String>, files: Files, note: Note) -> String {
         let mut folders = BTreeMap::new();
@@ -58,7 +63,7 @@ impl Repository {
         for (path, blob) in files {
             let Some(rest) = path.strip_prefix(prefix) else { continue };
             let (entry, id) = match rest.split_once('/') {
-                None => (format!("100644 {rest}\0"), blob.clone()),
+                None => (format!("{} {rest}\0", self.mode_of(blob)), blob.clone()),
                 Some((name, _)) if last.replace(name) == Some(name) => continue,
                 Some((name, _)) => {
                     let id = self.add_tree(&format!("{prefix}{name}/"), files, folders);

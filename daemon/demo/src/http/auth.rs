@@ -3,7 +3,7 @@
 use super::{Incoming, Reply};
 use crate::TOKEN;
 use crate::control::Settings;
-use crate::core::people::{COLLEAGUE, ME, Person};
+use crate::core::people::{COLLEAGUE, ME, PEOPLE, Person};
 use crate::core::projects::{FLEET, Project};
 
 /// A part of the service that a token can be denied.
@@ -36,6 +36,7 @@ pub fn caller(incoming: &Incoming, settings: &Settings) -> Option<Caller> {
         _ if settings.revoked_tokens.contains(&token) => None,
         TOKEN => Some(main),
         "demo-colleague" => Some(Caller { person: COLLEAGUE, ..main }),
+        "demo-owner" => Some(Caller { person: &PEOPLE[8], ..main }),
         "demo-no-code" => Some(Caller { lacks: &[Scope::Code], ..main }),
         "demo-fleet-only" => Some(Caller { confined_to: Some(&FLEET), ..main }),
         _ => settings.accepted_tokens.contains(&token).then_some(main),

@@ -53,6 +53,7 @@ impl Pull {
             merged_as: None,
             iterations: vec![Iteration { source: from, target: into, at }],
             reviewers: Vec::new(),
+            teams: Vec::new(),
             threads: Vec::new(),
             auto_complete: None,
             completion_options: Value::Null,

@@ -34,8 +34,7 @@ fn list(organization: &Organization, request: &Request) -> Result {
             && is("repositoryId", pull.repository.clone())
             && is("sourceRefName", format!("refs/heads/{}", pull.source))
             && is("targetRefName", format!("refs/heads/{}", pull.target))
-            && wanted("reviewerId")
-                .is_none_or(|id| pull.reviewers.iter().any(|it| it.person.id() == id))
+            && wanted("reviewerId").is_none_or(|id| pull.asks(id))
     }));
     let page = found[request.window(found.len(), 101)?].iter().take(1000);
     Ok(Reply::list(page.map(|pull| {
@@ -166,7 +165,7 @@ impl Pull {
             "mergeId": guid("merge", self.id),
             "lastMergeSourceCommit": { "commitId": latest.source },
             "lastMergeTargetCommit": { "commitId": target },
-            "reviewers": Vec::from_iter(self.reviewers.iter().map(|it| it.json(request))),
+            "reviewers": self.reviewers_json(request),
             "url": self.url(repository, request),
             "completionOptions": self.completion_options,
             "autoCompleteSetBy": self.auto_complete.map(|it| it.reference(&request.base)),

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Pull, requested, requested_mut, settle};
 use crate::core::people::Person;
+use crate::core::teams::Team;
 use crate::http::{Refusal, Reply, Request, Result};
 use crate::organization::Organization;
 use crate::time::Time;
@@ -14,14 +15,26 @@ pub struct Reviewer {
     pub required: bool,
 }
 
+/// It is always optional, and its vote is the worst of its members'.
+pub struct TeamReviewer(Team);
+
 pub fn list(organization: &Organization, request: &Request) -> Result {
     let (pull, _) = requested(organization, request)?;
-    Ok(Reply::list(pull.reviewers.iter().map(|it| it.json(request))))
+    Ok(Reply::list(pull.reviewers_json(request)))
 }
 
 /// The trap: what the body leaves out is reset.
 pub fn put(organization: &mut Organization, request: &Request) -> Result {
-    let given = Reviewer::read(&request.required::<String>("reviewerId")?, &request.json()?)?;
+    let id: String = request.required("reviewerId")?;
+    if let Some(team) = organization.teams.iter().find(|team| team.id == id).cloned() {
+        let (pull, team) = (requested_mut(organization, request)?.editable()?, TeamReviewer(team));
+        let reply = Reply::json(team.json(pull));
+        if !pull.asks(&id) {
+            pull.teams.push(team);
+        }
+        return Ok(reply);
+    }
+    let given = Reviewer::read(&id, &request.json()?)?;
     let pull = requested_mut(organization, request)?.editable()?;
     let Reviewer { person, vote, .. } = given;
     if vote != pull.vote_of(person) {
@@ -38,7 +51,9 @@ pub fn put(organization: &mut Organization, request: &Request) -> Result {
 
 pub fn remove(organization: &mut Organization, request: &Request) -> Result {
     let id: String = request.required("reviewerId")?;
-    requested_mut(organization, request)?.editable()?.reviewers.retain(|it| it.person.id() != id);
+    let pull = requested_mut(organization, request)?.editable()?;
+    pull.reviewers.retain(|it| it.person.id() != id);
+    pull.teams.retain(|it| it.0.id != id);
     settle(organization);
     Ok(Reply::empty(204))
 }
@@ -63,7 +78,32 @@ impl Reviewer {
     }
 }
 
+impl TeamReviewer {
+    fn json(&self, pull: &Pull) -> Value {
+        let Team { id, name, project, members, .. } = &self.0;
+        let votes = members.iter().map(|it| pull.vote_of(it)).filter(|vote| *vote != 0);
+        json!({
+            "id": id,
+            "displayName": format!("[{}]\\{name}", project.name),
+            "uniqueName": format!("vstfs:///Classification/TeamProject/{}\\{name}", project.id),
+            "isContainer": true,
+            "vote": votes.min().unwrap_or_default(),
+        })
+    }
+}
+
 impl Pull {
+    /// Whether the person or the team with this id is itself a reviewer.
+    pub(super) fn asks(&self, id: &str) -> bool {
+        self.reviewers.iter().any(|it| it.person.id() == id)
+            || self.teams.iter().any(|it| it.0.id == id)
+    }
+
+    pub(super) fn reviewers_json(&self, request: &Request) -> Vec<Value> {
+        let people = self.reviewers.iter().map(|it| it.json(request));
+        people.chain(self.teams.iter().map(|it| it.json(self))).collect()
+    }
+
     pub(super) fn review(&mut self, reviewer: Reviewer) {
         match self.reviewers.iter_mut().find(|it| it.person == reviewer.person) {
             Some(known) => *known = reviewer,

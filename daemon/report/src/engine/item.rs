@@ -17,10 +17,10 @@ use crate::life::Stage;
 use crate::{Item, Level, Need};
 
 #[rustfmt::skip]
-const ATTRIBUTES: [&str; 24] = [
+const ATTRIBUTES: [&str; 25] = [
     "id", "url", "connection", "project", "type", "level", "title", "state", "category", "stage",
     "assignee", "assignee_address", "area", "iteration", "tags", "priority", "points", "parent",
-    "created", "changed", "closed", "age_days", "idle_days", "lead_days",
+    "created", "changed", "closed", "age_days", "idle_days", "lead_days", "carried_over",
 ];
 const FROM_HISTORY: [&str; 6] =
     ["history", "started", "moved", "state_days", "cycle_days", "reopened"];
@@ -100,6 +100,7 @@ impl ItemValue {
             "priority" => row.priority.into(),
             "points" => row.points.map(figure).into(),
             "parent" => row.parent.into(),
+            "carried_over" => item.is_carried_over.into(),
             "created" => time(instant(row.created)),
             "changed" => time(instant(row.changed)),
             "closed" => time(item.closed()),

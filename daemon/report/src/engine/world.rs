@@ -55,7 +55,9 @@ impl World {
             today: zone.to_datetime(data.now).date(),
             language: template.front.format,
             field_names: template.front.fields.keys().cloned().collect(),
-            needs: template.front.needs.clone(),
+            needs: Vec::from_iter(
+                [Need::History, Need::Descendants].into_iter().filter(|it| template.needs(*it)),
+            ),
             data,
             zone,
             target,

@@ -153,7 +153,7 @@ impl Place<'_> {
 
     async fn pull_requests(&self, part: Part, which: ListPullRequests) -> Vec<PullRequest> {
         let every = ListPullRequests { top: Some(usize::MAX), ..which };
-        let found = find(&self.session.client, self.only_project(), None, &every).await;
+        let found = find(self.call, &self.session.client, self.only_project(), None, &every).await;
         let found = self.keep(part, [found]).into_iter().flat_map(|listing| listing.items);
         found.map(|pull| PullRequest { connection: self.name.clone(), ..pull }).collect()
     }

@@ -80,7 +80,7 @@ impl Folder {
 
     async fn my_pulls(&self) -> Result<Vec<PullRequest>> {
         let all = ListPullRequests { top: Some(usize::MAX), ..ListPullRequests::my_own() };
-        Ok(find(self.client()?, None, None, &all).await?.items)
+        Ok(find(&self.call, self.client()?, None, None, &all).await?.items)
     }
 
     async fn my_runs(&self) -> Result<Vec<Run>> {

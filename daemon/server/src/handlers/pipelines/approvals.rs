@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ado_azure::pipelines::Verdict;
-use ado_protocol::pipelines::{Approval, Approve, Decision, ListApprovals, Record, Reject, Run};
+use ado_protocol::pipelines::{
+    Approval, Approve, Decision, ListApprovals, Record, Reject, Run, Timeline,
+};
 use ado_protocol::{Change, Error, Outcome, Result, is_guid};
 use futures::future::join_all;
 
@@ -36,13 +38,28 @@ pub(super) async fn list(call: Call, asked: ListApprovals) -> Result<Vec<Approva
     Ok(approvals)
 }
 
+/// What to say of `record`, if it is an approval that holds the run up.
+pub(super) fn awaited(run: &Run, record: &Record) -> Option<String> {
+    let is_open = record.is_approval() && record.status.is_running();
+    let stage = record.within.first().filter(|_| is_open)?;
+    Some(format!("{stage} is waiting for approval: `ado run approve {}`", run.id))
+}
+
+pub(super) fn tell_awaited(call: &Call, run: &Run, timeline: &Timeline) {
+    timeline.0.iter().filter_map(|record| awaited(run, record)).for_each(|it| call.notice(it));
+}
+
 /// The stage of each open approval, whose record has the approval's own id.
 fn waiting(records: &[Record]) -> HashMap<String, String> {
     let open = records.iter().filter(|it| it.is_approval() && !it.status.is_completed());
     open.map(|it| (it.id.clone(), it.within.first().cloned().unwrap_or_default())).collect()
 }
 
-async fn pending(chosen: &Chosen, run: &Run, records: &[Record]) -> Result<Vec<Approval>> {
+pub(super) async fn pending(
+    chosen: &Chosen,
+    run: &Run,
+    records: &[Record],
+) -> Result<Vec<Approval>> {
     let stages = waiting(records);
     let ids: Vec<_> = stages.keys().map(String::as_str).collect();
     let mut approvals = chosen.client().approvals(&chosen.project, &ids).await?;

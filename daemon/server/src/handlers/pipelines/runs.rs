@@ -7,6 +7,7 @@ use ado_protocol::pipelines::{
 };
 use ado_protocol::{Change, Done, Error, Outcome, Result};
 
+use super::approvals::tell_awaited;
 use super::choice::pipeline_id;
 use crate::call::Call;
 use crate::session::Session;
@@ -94,6 +95,7 @@ fn status_filter(given: &str) -> Result<(Option<&'static str>, Option<&'static s
 
 pub(super) async fn get(call: Call, asked: GetRun) -> Result<RunDetail> {
     let (run, timeline) = call.chosen_run(&asked.choice, |_| true).await?.with_timeline().await?;
+    tell_awaited(&call, &run, &timeline);
     Ok(detail(run, timeline))
 }
 

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use ado_protocol::pipelines::{FinishedRun, Record, Run, Timeline, WatchRun};
-use ado_protocol::{ErrorKind, Event, Result};
+use ado_protocol::pipelines::{Record, Run, Timeline, WatchRun, WatchedRun};
+use ado_protocol::{Caller, ErrorKind, Event, Result};
 
+use super::approvals::{awaited, pending, tell_awaited};
 use super::runs::detail;
 use crate::call::Call;
 
@@ -14,14 +15,18 @@ const PAUSES: (Duration, Duration) = (Duration::from_millis(500), Duration::from
 /// A long watch outlasts this many outages in a row.
 const MOST_OUTAGES: u32 = 5;
 
-pub(super) async fn watch(call: Call, asked: WatchRun) -> Result<FinishedRun> {
+pub(super) async fn watch(call: Call, asked: WatchRun) -> Result<WatchedRun> {
     let chosen = call.chosen_run(&asked.choice, |status| !status.is_completed()).await?;
     let (mut run, mut timeline) = chosen.with_timeline().await?;
     let mut told: HashSet<_> =
         timeline.0.iter().filter(|it| it.status.is_completed()).map(news_key).collect();
     let (mut pause, mut outages) = (PAUSES.0, 0);
+    // A person reads the note and can act on it. A script or a model is stuck until this returns.
+    let stops_at_approval = !asked.past_approvals && call.context().caller != Caller::Person;
     loop {
-        for record in &timeline.0 {
+        for record in
+            timeline.0.iter().filter(|it| !stops_at_approval || awaited(&run, it).is_none())
+        {
             if let Some(news) = news(&run, record).filter(|_| told.insert(news_key(record))) {
                 call.emit(Event::Note(news)).await;
                 pause = PAUSES.0;
@@ -35,7 +40,16 @@ pub(super) async fn watch(call: Call, asked: WatchRun) -> Result<FinishedRun> {
             if timeline.0.iter().any(|record| !record.status.is_completed()) {
                 timeline = chosen.timeline().await?;
             }
-            return Ok(FinishedRun(detail(run, timeline)));
+            return Ok(WatchedRun { detail: detail(run, timeline), approvals: Vec::new() });
+        }
+        if stops_at_approval && timeline.0.iter().any(|it| awaited(&run, it).is_some()) {
+            let approvals = pending(&chosen, &run, &timeline.0).await;
+            // The timeline takes a moment to show a decision.
+            if !approvals.as_ref().is_ok_and(Vec::is_empty) {
+                tell_awaited(&call, &run, &timeline);
+                let approvals = approvals.map_err(|it| call.fail_part(it)).unwrap_or_default();
+                return Ok(WatchedRun { detail: detail(run, timeline), approvals });
+            }
         }
         report_progress(&call, &run, &timeline);
         tokio::time::sleep(pause).await;
@@ -56,9 +70,8 @@ fn news_key(record: &Record) -> (String, u32, bool) {
 }
 
 fn news(run: &Run, record: &Record) -> Option<String> {
-    if record.is_approval() && record.status.is_running() {
-        let stage = record.within.first()?;
-        return Some(format!("{stage} is waiting for approval: ado run approve {}", run.id));
+    if let Some(news) = awaited(run, record) {
+        return Some(news);
     }
     let is_over = record.status.is_completed() && record.status.word() != "skipped";
     (is_over && (record.is_step() || record.is_approval())).then(|| {

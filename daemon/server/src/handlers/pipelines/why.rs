@@ -10,6 +10,7 @@ use ado_protocol::testing::{TestResult, TestRun};
 use ado_protocol::{Error, Result};
 use futures::future::{join_all, try_join_all};
 
+use super::approvals::tell_awaited;
 use super::choice::Chosen;
 use super::lines::LineReader;
 use super::log::length;
@@ -31,6 +32,7 @@ pub(super) async fn explain(call: Call, asked: ExplainRun) -> Result<Explanation
     );
     let ((run, timeline), lengths) = (run?, &lengths.map_err(Error::from));
     let Failures { causes, allowed } = Failures::of(&timeline);
+    tell_awaited(&call, &run, &timeline);
 
     let causes = first(&call, "failed steps", Listing::cut(causes, Some(top)));
     let windows = join_all(causes.iter().map(|cause| window(chosen, cause, lengths)));

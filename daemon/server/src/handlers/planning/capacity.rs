@@ -12,6 +12,7 @@ use super::calendar::Calendar;
 use super::hours::Editor;
 use super::nothing_to_change;
 use super::team::TeamSession;
+use super::unrevised::write_if_unchanged;
 use crate::call::Call;
 
 pub(super) async fn get(call: Call, GetCapacity { sprint }: GetCapacity) -> Result<Capacities> {
@@ -38,10 +39,15 @@ pub(super) async fn set(call: Call, asked: SetCapacity) -> Result<Outcome<Capaci
         people[place].days_off.clear();
     }
     editor.edit(&mut people[place], &asked.hours, &asked.off)?;
+    let edited = people[place].clone();
     let summary = format!("Change capacity in {} for {}", sheet.sprint.name, team.name());
     let change = team.change(summary).details(differences(&sheet.people, &people));
     call.write(&team.session, change, async |permit| {
-        team.client().set_capacity(permit, team.scope(), &sheet.sprint.id, &people[place]).await?;
+        let (client, scope, sprint) = (team.client(), team.scope(), &sheet.sprint.id);
+        let own = |people: &[Capacity]| same_person(people, &edited).cloned();
+        let read = async { Ok(own(&client.capacities(scope, sprint).await?)) };
+        let write = client.set_capacity(permit, scope, sprint, &edited);
+        write_if_unchanged("that capacity", &own(&sheet.people), read, write).await?;
         Ok(sheet.with(people.clone()))
     })
     .await
@@ -61,7 +67,10 @@ pub(super) async fn replace(call: Call, asked: ReplaceCapacity) -> Result<Outcom
     let summary = format!("Replace the capacity of {} in {}", team.name(), sheet.sprint.name);
     let change = team.change(summary).details(differences(&sheet.people, &people));
     call.write(&team.session, change, async |permit| {
-        team.client().replace_capacities(permit, team.scope(), &sheet.sprint.id, &people).await?;
+        let (client, scope, sprint) = (team.client(), team.scope(), &sheet.sprint.id);
+        let write = client.replace_capacities(permit, scope, sprint, &people);
+        write_if_unchanged("the capacity", &sheet.people, client.capacities(scope, sprint), write)
+            .await?;
         Ok(sheet.with(people.clone()))
     })
     .await

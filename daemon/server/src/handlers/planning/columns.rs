@@ -8,6 +8,7 @@ use ado_protocol::{Error, Outcome, Result, same_name};
 use serde_json::{Map, Value, json};
 
 use super::team::TeamSession;
+use super::unrevised::write_if_unchanged;
 use super::{nothing_to_change, position};
 use crate::call::Call;
 
@@ -143,7 +144,10 @@ async fn save(
         .details(removed)
         .details(differences(&board.columns, &columns));
     call.write(&team.session, change, |permit| async move {
-        Ok(team.client().set_columns(permit, team.scope(), &board.id, &columns).await?)
+        let (client, scope) = (team.client(), team.scope());
+        let read = async { Ok(client.board(scope, &board.id).await?.columns) };
+        let write = client.set_columns(permit, scope, &board.id, &columns);
+        write_if_unchanged("the board's columns", &board.columns, read, write).await
     })
     .await
 }

@@ -1,19 +1,18 @@
 //! `sprint`: who has what, how that compares with capacity, and what is stuck.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use ado_azure::process::ItemType;
-use ado_azure::teams::{Backlog, Backlogs};
 use ado_azure::work_items::Selection;
 use ado_protocol::planning::{Capacity, ItemNote, Load, ShowSprint, SprintReport, StateCount};
 use ado_protocol::work_items::{StateCategory, WorkItem, fields};
 use ado_protocol::{Error, Result, Time, counted, same_name};
-use ado_wiql::field;
 use futures::{TryFutureExt, join, try_join};
 use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
+use super::carried::Carried;
 use super::changes::{self, note};
+use super::process::Process;
 use super::team::{Setup, TeamSession};
 use crate::call::Call;
 use crate::days::past_day;
@@ -33,9 +32,7 @@ pub(super) async fn show(call: Call, asked: ShowSprint) -> Result<SprintReport> 
         client.fields().err_into()
     )?;
     let process = Process { types: &types, backlogs: &backlogs };
-    let query = work
-        .and(field(fields::ITERATION).under(&sprint.path))
-        .and(field(fields::TYPE).is_in(process.sprint_types()));
+    let query = process.items_of(&sprint, work);
     let mut wanted = vec![fields::TYPE, fields::TITLE, fields::STATE, fields::ASSIGNED_TO];
     wanted.extend([fields::ITERATION, fields::TAGS, fields::PARENT, fields::CHANGED_DATE]);
     wanted.extend([fields::CREATED_DATE, fields::COMMENT_COUNT]);
@@ -59,7 +56,11 @@ pub(super) async fn show(call: Call, asked: ShowSprint) -> Result<SprintReport> 
     let mut items = items?;
     let part = |name: &str, error: Error| call.fail_part(error.about(name));
     let before = before.map_err(|error| part("changes", error)).ok();
-    let changes = before.map(|before| before.compare(&items, backlogs.field("RemainingWork")));
+    let mut changes = before.map(|before| before.compare(&items, backlogs.field("RemainingWork")));
+    let carried = Carried::read(&call, &team, &process, &sprint, &query, &wanted, &items).await;
+    let carried = carried.map_err(|error| part("what was carried over", error)).unwrap_or_default();
+    let listed = HashSet::<u32>::from_iter(carried.notes.iter().map(|note| note.id));
+    changes.iter_mut().for_each(|changes| changes.retain(|note| !listed.contains(&note.id)));
     let (mut capacities, days_off) = availability
         .map_err(|error| part("capacity and days off", error.into()))
         .unwrap_or_default();
@@ -67,11 +68,14 @@ pub(super) async fn show(call: Call, asked: ShowSprint) -> Result<SprintReport> 
     capacities.iter_mut().for_each(|capacity| calendar.count_hours(capacity, sprint.days()));
 
     items.retain(|item| process.state(item).1 != StateCategory::Removed);
+    let stuck_after = asked.stuck_after.unwrap_or(USUAL_STUCK_AFTER);
+    let stuck = stuck(&process, &items, &calendar, &zone, stuck_after);
+    let unestimated = items.iter().filter(|item| process.remaining(item) == Some(None)).count();
+    items.extend(carried.items);
     let points =
         |item: &WorkItem| process.number(item, "Effort").filter(|_| !process.is_task(item));
     let done = items.iter().filter(|item| process.is_done(item));
     let hours_left = capacities.iter().filter_map(|it| it.hours_left).reduce(|a, b| a + b);
-    let stuck_after = asked.stuck_after.unwrap_or(USUAL_STUCK_AFTER);
     Ok(SprintReport {
         team: team.name().into(),
         working_days: sprint.days().map(|days| calendar.working_days(days).count()),
@@ -80,62 +84,18 @@ pub(super) async fn show(call: Call, asked: ShowSprint) -> Result<SprintReport> 
             .map(|days| calendar.working_days(calendar.left_of(days)).count()),
         points: items.iter().filter_map(points).fold(0., |sum, it| sum + it),
         points_done: done.filter_map(points).fold(0., |sum, it| sum + it),
-        unestimated: items.iter().filter(|item| process.remaining(item) == Some(None)).count(),
+        unestimated,
         total: process.load("Whole team".into(), &Vec::from_iter(&items), hours_left),
         people: by_person(&process, &items, &capacities),
-        stuck: stuck(&process, &items, &calendar, &zone, stuck_after),
+        stuck,
+        carried_over: carried.notes,
         sprint,
         since,
         changes,
     })
 }
 
-/// What the project's process and the team's settings make of an item.
-struct Process<'a> {
-    types: &'a [ItemType],
-    backlogs: &'a Backlogs,
-}
-
 impl Process<'_> {
-    fn sprint_types(&self) -> impl Iterator<Item = &String> {
-        let names = self.types.iter().map(|kind| &kind.name);
-        names.filter(|name| {
-            self.is_on(&self.backlogs.task_backlog, "asTasks", name)
-                || self.is_on(&self.backlogs.requirement_backlog, "asRequirements", name)
-        })
-    }
-
-    /// A backlog's list of types need not have the bugs that the team's setting puts on it.
-    fn is_on(&self, backlog: &Backlog, with_bugs: &str, kind: &str) -> bool {
-        backlog.work_item_types.iter().any(|it| it.name == kind)
-            || (kind == "Bug" && self.backlogs.bugs_behavior == with_bugs)
-    }
-
-    fn is_task(&self, item: &WorkItem) -> bool {
-        self.is_on(&self.backlogs.task_backlog, "asTasks", item.text(fields::TYPE))
-    }
-
-    /// The state's place in its type's workflow, and what it means.
-    fn state(&self, item: &WorkItem) -> (usize, StateCategory) {
-        let kind = self.types.iter().find(|kind| kind.name == item.text(fields::TYPE));
-        let mut states = kind.into_iter().flat_map(|kind| &kind.states).enumerate();
-        let found = states.find(|(_, state)| state.name == item.text(fields::STATE));
-        found.map(|(place, state)| (place, state.category)).unwrap_or_default()
-    }
-
-    fn is_done(&self, item: &WorkItem) -> bool {
-        self.state(item).1 == StateCategory::Completed
-    }
-
-    fn number(&self, item: &WorkItem, purpose: &str) -> Option<f64> {
-        item.number(self.backlogs.field(purpose)?)
-    }
-
-    /// For an unfinished task, its hours if it has any. A finished one can still show some.
-    fn remaining(&self, item: &WorkItem) -> Option<Option<f64>> {
-        (self.is_task(item) && !self.is_done(item)).then(|| self.number(item, "RemainingWork"))
-    }
-
     fn load(&self, name: String, items: &[&WorkItem], capacity_hours: Option<f64>) -> Load {
         let mut in_order = items.to_vec();
         in_order.sort_by_cached_key(|item| {

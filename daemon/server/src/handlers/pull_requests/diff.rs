@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ado_azure::Listing;
+use ado_azure::pull_requests::Changes;
 use ado_azure::repos::LARGEST_FILE;
 use ado_protocol::pull_requests::{ChangeKind, ChangedFile, Diff, DiffPullRequest, FileDiff};
 use ado_protocol::{Attempt, Caller, Error, Result};
@@ -14,22 +15,36 @@ use crate::handlers::repos::repository_path;
 
 const FILES_IN_A_ZIP: usize = 100;
 const ZIPS_AT_ONCE: usize = 4;
+const PLAIN_FILE: &str = "100644";
 
 pub(super) async fn diff(call: Call, asked: DiffPullRequest) -> Result<Diff> {
     let (session, pull) = call.pull_request(&asked.which).await?;
-    let files = page(&call, session.client.changes(&pull).await?.files, &asked)?;
+    let Changes { files, push, .. } = session.client.changes(&pull).await?;
+    let files = page(&call, files, &asked)?;
     for file in files.iter().filter(|it| it.change == ChangeKind::Edit && is_same(it)) {
-        call.notice(format!("{} has only a new mode, which the service does not tell", file.path));
+        call.notice(format!("{} has only a new mode, which this diff leaves out", file.path));
     }
     let binary = !asked.no_binary && call.context().caller != Caller::Model;
     let (client, repo) = (&session.client, (&pull.repository).into());
+    let (call, push) = (&call, &push);
     let batches = files.chunks(FILES_IN_A_ZIP).map(<[_]>::to_vec).map(|files| async move {
         let sides = files.iter().filter(|it| !is_same(it));
         let ids = sides.flat_map(|it| it.original_object_id.iter().chain(&it.object_id));
         let ids = Vec::from_iter(ids.map(String::as_str).collect::<BTreeSet<_>>());
-        let blobs = client.blobs(repo, &ids).await?;
+        let (blobs, modes) =
+            tokio::join!(client.blobs(repo, &ids), client.modes(repo, push, &files));
+        let (blobs, modes) = (
+            blobs?,
+            modes.unwrap_or_else(|error| {
+                call.notice(format!(
+                    "scripts and links show as plain files: {}",
+                    error.cause.message
+                ));
+                HashMap::new()
+            }),
+        );
         let compare =
-            move || Vec::from_iter(files.into_iter().map(|it| compare(it, &blobs, binary)));
+            move || Vec::from_iter(files.into_iter().map(|it| compare(it, &blobs, &modes, binary)));
         tokio::task::spawn_blocking(compare).await.or_cannot("compare the files")
     });
     let compared =
@@ -82,7 +97,12 @@ fn is_same(file: &ChangedFile) -> bool {
     file.object_id.is_some() && file.object_id == file.original_object_id
 }
 
-fn compare(file: ChangedFile, blobs: &HashMap<String, Vec<u8>>, binary: bool) -> Result<FileDiff> {
+fn compare(
+    file: ChangedFile,
+    blobs: &HashMap<String, Vec<u8>>,
+    modes: &HashMap<String, String>,
+    binary: bool,
+) -> Result<FileDiff> {
     let side = |id: &Option<String>, absent_for| match file.change == absent_for || is_same(&file) {
         true => Some(&[][..]),
         false => blobs.get(id.as_ref()?).map(Vec::as_slice),
@@ -93,5 +113,6 @@ fn compare(file: ChangedFile, blobs: &HashMap<String, Vec<u8>>, binary: bool) ->
         return Err(Error::other(format!("{} is left out: {why}", file.path))
             .hint("`ado pr checkout` and `git diff` can show it"));
     };
-    Ok(FileDiff { patch: patch(&file, old, new, binary), file })
+    let mode = modes.get(&file.path).map_or(PLAIN_FILE, String::as_str);
+    Ok(FileDiff { patch: patch(&file, mode, old, new, binary), file })
 }

@@ -13,18 +13,23 @@ const CONTEXT: usize = 3;
 /// Past this the diff is still right, but no longer the shortest.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Without `binary`, a binary file is only named.
-pub(super) fn patch(file: &ChangedFile, old: &[u8], new: &[u8], binary: bool) -> String {
+/// `mode` is that of a new or deleted file. Without `binary`, a binary file is only named.
+pub(super) fn patch(
+    file: &ChangedFile,
+    mode: &str,
+    old: &[u8],
+    new: &[u8],
+    binary: bool,
+) -> String {
     let (mut a, mut b) = (quoted("a", file.old_path()), quoted("b", &file.path));
     let mut text = format!("diff --git {a} {b}\n");
-    // The service does not tell a file's mode.
     match file.change {
         ChangeKind::Add => {
-            text += "new file mode 100644\n";
+            text += &format!("new file mode {mode}\n");
             a = "/dev/null".into();
         }
         ChangeKind::Delete => {
-            text += "deleted file mode 100644\n";
+            text += &format!("deleted file mode {mode}\n");
             b = "/dev/null".into();
         }
         ChangeKind::Rename => {

@@ -68,7 +68,7 @@ async fn anchor(
     path: &str,
     asked: &CommentOnPullRequest,
 ) -> Result<Anchor> {
-    let Changes { iteration, files } = client.changes(pull).await?;
+    let Changes { iteration, files, .. } = client.changes(pull).await?;
     let file = changed_file(&files, path)?;
     let mut place = Place { file_path: file.path.clone(), ..Place::default() };
     if let Some(lines) = &asked.line {

@@ -1,17 +1,17 @@
 //! `report generate`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use ado_protocol::reports::{GenerateReport, ReportFormat};
 use ado_protocol::work_items::{ItemFilter, ItemSelection};
 use ado_protocol::{Generated, Result, counted};
-use ado_report::{Data, Job, Origin, Select};
+use ado_report::{Data, Job, Need, Origin, Select};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::library::Library;
 use super::period::Period;
-use super::{items, release, render};
+use super::{carried, items, release, render};
 use crate::call::Call;
 use crate::handlers::selection::Selected;
 
@@ -27,13 +27,17 @@ pub(super) async fn generate(call: Call, asked: GenerateReport) -> Result<Genera
     });
     let params = template.params(&asked.set)?;
 
-    let selection = match asked.from_run {
+    let selection = match asked.to_run {
         None => with_defaults(asked.selection.clone(), &template.front.select),
         Some(_) => ItemSelection::default(),
     };
-    let (selected, release) = match (&asked.from_run, &asked.to_run) {
+    let (mut selected, release) = match (&asked.from_run, &asked.to_run) {
         (None, None) => (call.select(&selection).await?, None),
         _ => release::select(&call, &asked).await.map(|(items, it)| (vec![items], Some(it)))?,
+    };
+    let carried = match template.needs(Need::CarriedOver) {
+        true => carried::add(&call, &mut selected).await,
+        false => HashMap::new(),
     };
     if selected.iter().all(|it| it.items.is_empty()) {
         call.notice("no work item is chosen");
@@ -54,7 +58,12 @@ pub(super) async fn generate(call: Call, asked: GenerateReport) -> Result<Genera
     }
     let scope = scope(&selected, &selection, &asked.selection.types);
     let origins = selected.iter().map(origin).collect();
-    let items = items::load(&call, selected, &template).await?;
+    let mut items = items::load(&call, selected, &template).await?;
+    for item in &mut items {
+        if let Some(end) = carried.get(&(item.origin, item.row.id)) {
+            item.carry_over(end.0);
+        }
+    }
 
     let data = Data {
         title: asked.title.or(template.front.name.clone()).unwrap_or_else(|| entry.id.clone()),

@@ -51,7 +51,7 @@ pub(super) async fn load(
         items.extend(rows.into_iter().enumerate().map(|(place, row)| {
             let (is_chosen, fields) = (place < chosen, values.next().unwrap_or_default());
             let level = Level::of(&row.kind, |kind| process.has_type(&row.project, kind));
-            let mut item = Item { row, level, origin, is_chosen, fields, history: Vec::new() };
+            let mut item = Item { row, level, origin, is_chosen, fields, ..Item::default() };
             if let Some(History { changes, .. }) = histories.next() {
                 let moves = changes.into_iter().map(|(state, at, by)| {
                     let category = process.category(&item.row.project, &item.row.kind, &state);

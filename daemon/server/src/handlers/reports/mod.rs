@@ -1,5 +1,6 @@
 //! Reports, and the templates that they are made from.
 
+mod carried;
 mod draft;
 mod generate;
 mod items;

@@ -21,13 +21,18 @@ use crate::handlers::selection::{Selected, Source};
 
 const MOST_COMMITS: usize = 20_000;
 const MOST_RUNS: usize = 1000;
+/// More than one pipeline has queued at once.
+const RUNS_IN_A_SECOND: usize = 20;
 
 pub(super) async fn select<'a>(
     call: &'a Call,
     asked: &GenerateReport,
 ) -> Result<(Selected<'a>, Release)> {
-    let (from, to) = runs_named(call, asked)?;
-    let (from, to) = try_join!(call.named_run(from), call.named_run(to))?;
+    let to = call.named_run(later_run(call, asked)?).await?;
+    let from = match &asked.from_run {
+        Some(from) => call.named_run(from).await?,
+        None => call.named_run(&passed_before(to.client(), &to.run().await?).await?.url).await?,
+    };
     if from.client().organization().digest() != to.client().organization().digest() {
         return Err(Error::bad_input("the runs are in different organizations"));
     }
@@ -76,6 +81,7 @@ pub(super) async fn select<'a>(
         project,
         team,
         sprint,
+        query: None,
         is_linked: false,
         items,
         source,
@@ -83,8 +89,8 @@ pub(super) async fn select<'a>(
     Ok((selected, Release { from: described(old.run), to: described(new.run), commits }))
 }
 
-fn runs_named<'a>(call: &Call, asked: &'a GenerateReport) -> Result<(&'a str, &'a str)> {
-    let GenerateReport { from_run, to_run, selection, .. } = asked;
+fn later_run<'a>(call: &Call, asked: &'a GenerateReport) -> Result<&'a str> {
+    let GenerateReport { to_run, selection, .. } = asked;
     let is_narrowed =
         !selection.is_by_filter() || selection.has_filters() || selection.filter.top.is_some();
     if is_narrowed || selection.filter.local || !call.context().scope.connections.is_empty() {
@@ -93,10 +99,32 @@ fn runs_named<'a>(call: &Call, asked: &'a GenerateReport) -> Result<(&'a str, &'
         )
         .hint("leave out the other ways to choose, --top, --local and --connections"));
     }
-    let both = from_run.as_deref().zip(to_run.as_deref());
-    both.ok_or_else(|| {
-        Error::bad_input("one run is not enough").hint("give --from-run and --to-run")
-    })
+    let lacking = || Error::bad_input("the earlier run is not enough").hint("give --to-run too");
+    to_run.as_deref().ok_or_else(lacking)
+}
+
+/// The last run of its pipeline that passed before it: on its own branch, or else on any.
+async fn passed_before(client: &Client, run: &Run) -> Result<Run> {
+    for branch in [Some(run.branch.as_str()), None] {
+        let filter = RunFilter {
+            pipeline: Some(run.pipeline_id),
+            branch,
+            result: Some("succeeded,partiallySucceeded"),
+            queued_until: just_after(run),
+            ..RunFilter::default()
+        };
+        let passed = client.runs(&run.project, filter, Some(RUNS_IN_A_SECOND)).await?.items;
+        if let Some(earlier) = passed.into_iter().find(|it| it.id < run.id) {
+            return Ok(earlier);
+        }
+    }
+    Err(Error::bad_input(format!("no run of {} passed before run {}", run.pipeline, run.id))
+        .hint("name the earlier one with --from-run"))
+}
+
+/// A time is sent without its fraction of a second.
+fn just_after(run: &Run) -> Option<Time> {
+    run.queued.map(|it| Time(it.0 + SignedDuration::from_secs(1)))
 }
 
 async fn commits(
@@ -144,8 +172,7 @@ async fn ids_of_runs(call: &Call, client: &Client, old: &Run, new: &Run) -> Resu
         pipeline: Some(new.pipeline_id),
         branch: Some(&new.branch),
         queued_since: old.queued,
-        // It is sent without its fraction of a second.
-        queued_until: new.queued.map(|it| Time(it.0 + SignedDuration::from_secs(1))),
+        queued_until: just_after(new),
         ..RunFilter::default()
     };
     let runs = client.runs(&new.project, filter, Some(MOST_RUNS)).await?;

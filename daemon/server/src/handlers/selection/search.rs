@@ -8,7 +8,7 @@ use ado_protocol::planning::Sprint;
 use ado_protocol::questions::QuestionQuery;
 use ado_protocol::work_items::{ItemFilter, ItemRow, ItemSelection, ListWorkItems};
 use ado_protocol::{Error, Result};
-use ado_wiql::Condition;
+use ado_wiql::{Condition, Query};
 use indexmap::IndexSet;
 
 use super::{Bound, Source};
@@ -44,6 +44,7 @@ pub(super) struct Found {
     pub is_too_many: bool,
     pub missing: Vec<u32>,
     pub sprint: Option<Sprint>,
+    pub query: Option<Query>,
     pub team: Option<String>,
     pub is_linked: bool,
 }
@@ -95,7 +96,8 @@ impl Search<'_> {
         }
         let ids = distinct(places.iter().map(|place| place.id));
         let is_linked = places.iter().any(|place| place.via.is_some());
-        Ok(Found { items: source.items(&ids).await?, more, is_linked, ..found })
+        let query = Some(written.query).filter(|_| !more);
+        Ok(Found { items: source.items(&ids).await?, more, is_linked, query, ..found })
     }
 }
 

@@ -6,7 +6,7 @@ use ado_azure::patch::Patch;
 use ado_azure::work_items::{Selection, no_such_item};
 use ado_azure::{Client, Listing};
 use ado_mirror::sync::Written;
-use ado_protocol::testing::{EditTestStep, GetTestCase, ListTestCases, Step, TestCase, TestCases};
+use ado_protocol::testing::{EditTestStep, GetTestCase, ListTestCases, TestCase, TestCases};
 use ado_protocol::work_items::{WorkItem, fields};
 use ado_protocol::{Change, Error, Outcome, Result, counted};
 
@@ -107,42 +107,62 @@ async fn with_steps(call: &Call, client: &Client, items: &[WorkItem]) -> Vec<Tes
 }
 
 pub(super) async fn edit_step(call: Call, asked: EditTestStep) -> Result<Outcome<TestCase>> {
-    let EditTestStep { case, step: number, action, expected, rev } = asked;
-    let [action, expected] = [&action, &expected].map(|text| text.as_deref().map(str::trim));
-    if action.or(expected).is_none() {
-        return Err(
-            Error::bad_input("there is nothing to change").hint("give --action or --expected")
-        );
-    }
-    let (session, item) = &named_case(&call, &case).await?;
-    let all = steps::of(item)?;
-    let written = all.get(number.wrapping_sub(1)).ok_or_else(|| {
-        Error::bad_input(format!(
-            "{} has {}, and no step {number}",
-            item.id,
-            counted(all.len(), "step")
-        ))
-        .hint(format!("see them with `ado test case {}`", item.id))
-    })?;
-    let Step { action: old_action, expected: old_expected, shared, .. } = &written.step;
-    if let Some(id) = shared {
-        return Err(Error::bad_input(format!("step {number} stands for the shared steps {id}"))
-            .hint(format!(
-                "`ado test step {id} N` changes one of those, for every case that has them"
-            )));
-    }
-    let xml = written.edit(item.text(STEPS), action, expected);
-    let patch = &Patch::at(rev.unwrap_or(item.rev)).add(STEPS, xml);
-    let shown = [("action", old_action, action), ("expected", old_expected, expected)];
-    let summary = format!("Change step {number} of {}: {}", item.id, item.title());
-    let change = Change::new(item.project(), summary).details(
-        shown.into_iter().filter_map(|(name, old, new)| Some(format!("{name}: {old} → {}", new?))),
-    );
-    let call = &call;
+    let (session, item) = &named_case(&call, &asked.case).await?;
+    let (xml, verb, details) = edited(item, &asked)?;
+    let patch = &Patch::at(asked.rev.unwrap_or(item.rev)).add(STEPS, xml);
+    let summary = format!("{verb} step {} of {}: {}", asked.step, item.id, item.title());
+    let (call, change) = (&call, Change::new(item.project(), summary).details(details));
     call.write(session, change, |permit| async move {
         let saved = session.client.patch_item(permit, item.id, patch).await?;
         call.keep(session, Written::Items(vec![saved.id])).await;
         Ok(with_steps(call, &session.client, &[saved]).await.remove(0))
     })
     .await
+}
+
+/// The item's new steps, a verb for the change, and its details.
+fn edited(item: &WorkItem, asked: &EditTestStep) -> Result<(String, &'static str, Vec<String>)> {
+    let (xml, all, number) = (item.text(STEPS), steps::of(item)?, asked.step);
+    let [action, expected] =
+        [&asked.action, &asked.expected].map(|text| text.as_deref().map(str::trim));
+    if !(1..=all.len() + usize::from(asked.add)).contains(&number) {
+        let has = counted(all.len(), "step");
+        return Err(Error::bad_input(format!("{} has {has}, and no step {number}", item.id))
+            .hint(format!("see them with `ado test case {}`", item.id)));
+    }
+    let shown = |action: &str, expected: &str| {
+        let texts = [("action", action), ("expected", expected)].into_iter();
+        texts.filter(|it| !it.1.is_empty()).map(|(name, it)| format!("{name}: {it}")).collect()
+    };
+    match (asked.add, asked.remove, action, expected) {
+        (true, false, Some(action), expected) if !action.is_empty() => {
+            let expected = expected.unwrap_or_default();
+            let longer = steps::insert(xml, &all, number - 1, action, expected);
+            Ok((longer, "Add", shown(action, expected)))
+        }
+        (false, true, None, None) => {
+            let written @ steps::Written { step, .. } = &all[number - 1];
+            let action = step.shared.map_or(step.action.clone(), |id| format!("shared steps {id}"));
+            Ok((written.remove(xml), "Remove", shown(&action, &step.expected)))
+        }
+        (false, false, None, None) => Err(Error::bad_input("there is nothing to change")
+            .hint("give --action or --expected, or else --remove")),
+        (false, false, ..) => {
+            let written @ steps::Written { step, .. } = &all[number - 1];
+            if let Some(id) = step.shared {
+                let hint = format!(
+                    "`ado test step {id} N` changes one of those, for every case that has them"
+                );
+                let problem = format!("step {number} stands for the shared steps {id}");
+                return Err(Error::bad_input(problem).hint(hint));
+            }
+            let texts = [("action", &step.action, action), ("expected", &step.expected, expected)];
+            let lines = texts
+                .into_iter()
+                .filter_map(|(name, old, new)| Some(format!("{name}: {old} → {}", new?)));
+            Ok((written.edit(xml, action, expected), "Change", lines.collect()))
+        }
+        _ => Err(Error::bad_input("a new step needs an action, and a removed one takes no text")
+            .hint("give --add with --action, or --remove alone")),
+    }
 }

@@ -16,7 +16,10 @@ pub(crate) const STEPS: &str = "Microsoft.VSTS.TCM.Steps";
 #[derive(Default)]
 pub(super) struct Written {
     pub step: Step,
+    id: u32,
     opening: Range<usize>,
+    /// Empty if the element closes itself.
+    closing: Range<usize>,
     /// The elements of its action and its expected result, if it has them.
     texts: Vec<Range<usize>>,
 }
@@ -36,7 +39,7 @@ pub(crate) fn whole(xml: &str) -> Result<&str> {
     let is_steps = xml.starts_with("<steps") && xml.ends_with("</steps>") && parse(xml).is_ok();
     is_steps.then_some(xml).ok_or_else(|| {
         Error::bad_input("Steps holds all of a test case's steps, as one <steps> element of XML")
-            .hint("change one step with `ado test step`")
+            .hint("change, add or remove one with `ado test step`")
     })
 }
 
@@ -44,21 +47,30 @@ pub(crate) fn whole(xml: &str) -> Result<&str> {
 /// elements in order, whatever their depth, gives the order that a tester sees.
 fn parse(xml: &str) -> quick_xml::Result<Vec<Written>> {
     let (mut reader, mut steps) = (Reader::from_str(xml), Vec::<Written>::new());
+    let mut unclosed = Vec::<usize>::new();
     loop {
         let start = reader.buffer_position() as usize;
         let (element, has_content) = match reader.read_event()? {
             Event::Start(element) => (element, true),
             Event::Empty(element) => (element, false),
+            Event::End(element) if matches!(element.name().0, "step" | "compref") => {
+                if let Some(place) = unclosed.pop() {
+                    steps[place].closing = start..reader.buffer_position() as usize;
+                }
+                continue;
+            }
             Event::Eof => return Ok(steps),
             _ => continue,
         };
         let opening = start..reader.buffer_position() as usize;
         match (element.name().0, steps.last_mut()) {
-            ("step", _) => steps.push(Written { opening, ..Written::default() }),
-            ("compref", _) => {
+            ("step" | "compref", _) => {
                 let shared = attribute(&element, "ref")?.parse().ok();
-                let step = Step { shared, ..Step::default() };
-                steps.push(Written { step, opening, texts: Vec::new() });
+                let (step, closing) =
+                    (Step { shared, ..Step::default() }, opening.end..opening.end);
+                let id = attribute(&element, "id")?.parse().unwrap_or_default();
+                unclosed.extend(has_content.then_some(steps.len()));
+                steps.push(Written { step, id, opening, closing, texts: Vec::new() });
             }
             ("parameterizedString", Some(Written { step, texts, .. })) if texts.len() < 2 => {
                 let inner = if has_content { reader.read_to_end(element.name())? } else { 0..0 };
@@ -103,6 +115,55 @@ impl Written {
         };
         let end = self.texts.last().unwrap_or(&self.opening).end;
         [&xml[..self.opening.start], &step, &xml[end..]].concat()
+    }
+
+    /// `xml` without this step. Those that are nested in a reference to shared steps stay.
+    pub fn remove(&self, xml: &str) -> String {
+        let Self { opening, closing, .. } = self;
+        let nested = self.step.shared.map_or("", |_| &xml[opening.end..closing.start]);
+        [&xml[..opening.start], nested, &xml[closing.end..]].concat()
+    }
+
+    /// `xml` with `step` after this one, which is the last.
+    fn follow_with(&self, xml: &str, step: &str) -> String {
+        let Self { opening, closing, .. } = self;
+        match self.step.shared {
+            None => [&xml[..closing.end], step, &xml[closing.end..]].concat(),
+            Some(_) if closing.is_empty() => {
+                let unclosed = xml[..opening.end].trim_end_matches("/>");
+                format!("{unclosed}>{step}</compref>{}", &xml[opening.end..])
+            }
+            Some(_) => [&xml[..closing.start], step, &xml[closing.start..]].concat(),
+        }
+    }
+}
+
+/// `xml`, whose steps are `all`, with a new one at `index`.
+pub(super) fn insert(
+    xml: &str,
+    all: &[Written],
+    index: usize,
+    action: &str,
+    expected: &str,
+) -> String {
+    // Old results refer to steps by id, so that of a removed step is never used again.
+    let last = last_id(xml).unwrap_or_default();
+    let id = all.iter().map(|it| it.id).fold(last, u32::max).saturating_add(1);
+    let kind = if expected.is_empty() { "ActionStep" } else { "ValidateStep" };
+    let texts = element(action) + &element(expected);
+    let step = format!(r#"<step id="{id}" type="{kind}">{texts}<description/></step>"#);
+    let longer = match (all.get(index), all.last()) {
+        (Some(next), _) => [&xml[..next.opening.start], &step, &xml[next.opening.start..]].concat(),
+        (None, Some(before)) => before.follow_with(xml, &step),
+        (None, None) => return format!(r#"<steps id="0" last="{id}">{step}</steps>"#),
+    };
+    longer.replacen(&format!(r#" last="{last}""#), &format!(r#" last="{id}""#), 1)
+}
+
+fn last_id(xml: &str) -> Option<u32> {
+    match Reader::from_str(xml.trim_start()).read_event().ok()? {
+        Event::Start(root) | Event::Empty(root) => attribute(&root, "last").ok()?.parse().ok(),
+        _ => None,
     }
 }
 

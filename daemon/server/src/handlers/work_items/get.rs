@@ -72,9 +72,11 @@ pub(super) async fn locate(call: Call, asked: LocateWorkItem) -> Result<WebPage>
 impl Session {
     /// Those of `ids` that exist, in full.
     pub async fn items_with_comments(&self, ids: &[u32]) -> Result<Vec<WorkItem>> {
-        // Comments need the item's project. Guessing the usual one saves a round trip.
+        // Comments need the item's project. Guessing the usual one saves a round trip, for as many
+        // as can be asked for beside the items. The rest would wait their turn anyway.
         let (client, guess) = (&self.client, self.project_if_any());
-        let guessed = ids.iter().map(|&id| async move { client.comments(guess?, id).await.ok() });
+        let first = ids.iter().take(Client::PARALLELISM - 2);
+        let guessed = first.map(|&id| async move { client.comments(guess?, id).await.ok() });
         let (items, guessed) =
             tokio::join!(client.work_items(ids, Selection::EVERYTHING), join_all(guessed));
         let (mut items, mut guessed) = (items?, ids.iter().zip(guessed).collect::<HashMap<_, _>>());

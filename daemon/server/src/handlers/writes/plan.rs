@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use ado_azure::work_items::{Selection, no_such_item};
 use ado_protocol::work_items::{Relation, WorkItem, Written, fields};
-use ado_protocol::{Change, Error, Outcome, Result, counted};
+use ado_protocol::{Caller, Change, Effect, Error, Outcome, Result, counted};
 use futures::future::join_all;
 
 use super::allowed::check_allowed;
@@ -27,6 +27,8 @@ pub(super) struct Plan {
     pub projects: HashMap<u32, String>,
     /// The write that this one reverses.
     pub undoes: Option<Entry>,
+    /// What it is all for, which goes before the summary.
+    pub purpose: Option<String>,
 }
 
 impl Plan {
@@ -56,7 +58,7 @@ impl Plan {
         // For a single write the service's own refusal does as well, a round trip sooner.
         let checked = if dry_run || self.several { &self.drafts[..] } else { &[] };
         let (projects, ()) =
-            tokio::try_join!(self.reached(session), check_allowed(&session.client, checked))?;
+            tokio::try_join!(self.reached(call, session), check_allowed(&session.client, checked))?;
         let change = self.describe(projects);
         let send = |permit, entry| Sender { call, session, permit, entry }.send(self);
         call.write_undoable(session, change, send).await
@@ -79,8 +81,11 @@ impl Plan {
 
     /// Every project in which something changes: where an item is, where it goes, and where its
     /// links end.
-    async fn reached(&self, session: &Session) -> Result<Vec<String>> {
-        let ends = self.far_ends();
+    async fn reached(&self, call: &Call, session: &Session) -> Result<Vec<String>> {
+        let mut ends = self.far_ends();
+        if !self.turns_on_projects(call, session) {
+            ends.retain(|id| self.projects.contains_key(id));
+        }
         let unread =
             Vec::from_iter(ends.iter().copied().filter(|it| !self.projects.contains_key(it)));
         let read =
@@ -102,6 +107,20 @@ impl Plan {
             }
         });
         join_all(named).await.into_iter().collect()
+    }
+
+    /// Whether the projects are worth a round trip: they will be shown, or can differ in safety.
+    fn turns_on_projects(&self, call: &Call, session: &Session) -> bool {
+        let mut holders = session.target.config.holders_of(session.client.organization());
+        call.context().dry_run
+            || call.context().caller == Caller::Model
+            || call.effect() == Effect::Weighty
+            || self.is_weighty()
+            || holders.any(|it| it.projects.values().any(|project| project.safety.is_some()))
+    }
+
+    fn is_weighty(&self) -> bool {
+        self.several || !self.deletes.is_empty()
     }
 
     fn describe(&self, projects: Vec<String>) -> Change {
@@ -146,7 +165,10 @@ impl Plan {
         if let Some(entry) = &self.undoes {
             summary = format!("Undo write {}: {summary}", entry.number);
         }
-        Change { summary, details, projects, weighty: self.several || !self.deletes.is_empty() }
+        if let Some(purpose) = &self.purpose {
+            summary = format!("{purpose}: {summary}");
+        }
+        Change { summary, details, projects, weighty: self.is_weighty() }
     }
 }
 

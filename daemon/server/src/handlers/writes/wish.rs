@@ -147,19 +147,30 @@ impl Wish {
 /// Failures are met again, and reported, when the answer is really needed.
 pub(super) async fn prefetch(call: &Call, session: &Session, wishes: &[&Wish]) {
     let Session { client, .. } = session;
-    let all = |field| wishes.iter().filter_map(move |wish| wish.get(field));
     let project = session.project_if_any();
-    let area = project.zip(all(fields::AREA).next());
-    let iteration = project.zip(all(fields::ITERATION).next());
-    let people: HashSet<_> = all(fields::ASSIGNED_TO).filter(|it| !it.is_empty()).collect();
+    let people = wishes.iter().filter_map(|wish| wish.get(fields::ASSIGNED_TO));
+    let people: HashSet<_> = people.filter(|it| !it.is_empty()).collect();
     let _ = tokio::join!(
         client.fields(),
         client.signed_in(),
         OptionFuture::from(project.map(|it| client.project(it))),
-        OptionFuture::from(project.map(|it| client.item_types(it))),
-        OptionFuture::from(area.map(|(project, text)| session.area(project, text))),
-        OptionFuture::from(iteration.map(|(project, text)| session.iteration(call, project, text))),
+        OptionFuture::from(project.map(|it| prefetch_project(call, session, it, wishes))),
         join_all(people.into_iter().map(|it| client.person(it))),
+    );
+}
+
+/// The part of [`prefetch`] that differs by project.
+pub(super) async fn prefetch_project(
+    call: &Call,
+    session: &Session,
+    project: &str,
+    wishes: &[&Wish],
+) {
+    let first = |field| wishes.iter().find_map(|wish| wish.get(field));
+    let _ = tokio::join!(
+        session.client.item_types(project),
+        OptionFuture::from(first(fields::AREA).map(|text| session.area(project, text))),
+        OptionFuture::from(first(fields::ITERATION).map(|it| session.iteration(call, project, it))),
     );
 }
 

@@ -1,0 +1,80 @@
+//! Puts back the items that a closed sprint passed on, so that its figures stay what they were.
+
+use std::collections::HashMap;
+
+use ado_azure::Client;
+use ado_azure::query::QueryScope;
+use ado_protocol::planning::Sprint;
+use ado_protocol::work_items::{ItemRow, StateCategory};
+use ado_protocol::{Result, Time};
+use ado_report::Level;
+use ado_wiql::Query;
+
+use crate::call::Call;
+use crate::handlers::mirror::Remembered;
+use crate::handlers::planning::{Closing, is_within};
+use crate::handlers::selection::Selected;
+
+/// Gives the end of the sprint that each left, by the place of its selection and its id.
+pub(super) async fn add(call: &Call, selected: &mut [Selected<'_>]) -> HashMap<(usize, u32), Time> {
+    let mut ends = HashMap::new();
+    for (origin, selected) in selected.iter_mut().enumerate() {
+        match carried(call, selected).await {
+            Ok(Some((end, rows))) => {
+                ends.extend(rows.iter().map(|row| ((origin, row.id), end)));
+                selected.items.extend(rows);
+            }
+            Ok(None) => {}
+            Err(error) => {
+                call.notice(format!("the figures lack what was carried over: {}", error.message))
+            }
+        }
+    }
+    ends
+}
+
+async fn carried(call: &Call, selected: &Selected<'_>) -> Result<Option<(Time, Vec<ItemRow>)>> {
+    let Selected { sprint: Some(sprint), query: Some(query), items, source, .. } = selected else {
+        return Ok(None);
+    };
+    let process = source.process(items).await?;
+    let has_open_work = items.iter().any(|row| {
+        let level = Level::of(&row.kind, |kind| process.has_type(&row.project, kind));
+        matches!(level, Level::Backlog | Level::Task)
+            && !matches!(row.category, StateCategory::Completed | StateCategory::Removed)
+    });
+    let Some(closing) = Closing::of(call, sprint, has_open_work)? else { return Ok(None) };
+    let project = source.project()?;
+    let members = |moment: Time| {
+        let query = Query { as_of: Some(moment.0.into()), ..query.clone() };
+        source.recall(Members { project, sprint, query })
+    };
+    let gone = closing.gone(items.iter().map(|row| row.id).collect(), members).await?;
+    let mut rows = source.items(&gone).await?;
+    rows.retain(|row| !is_within(sprint, &row.iteration));
+    Ok(Some((closing.end, rows)))
+}
+
+/// A sprint's items at a moment in the past, which the mirror's own history cannot give.
+struct Members<'a> {
+    project: &'a str,
+    sprint: &'a Sprint,
+    query: Query,
+}
+
+impl Remembered for Members<'_> {
+    type Value = Vec<u32>;
+
+    fn name(&self) -> String {
+        format!("the list of past items of {}", self.sprint.path)
+    }
+
+    fn key(&self) -> String {
+        format!("{} {}", self.name(), self.query)
+    }
+
+    async fn read(&self, client: &Client) -> ado_azure::Result<Self::Value> {
+        let scope = QueryScope { project: Some(self.project), team: None };
+        Ok(client.query(&self.query, scope, None).await?.ids.items)
+    }
+}
