@@ -23,6 +23,7 @@ mod examples;
 mod folder;
 mod graphs;
 mod install;
+mod jobs;
 mod live_reads;
 mod local_properties;
 mod local_queries;
