@@ -89,7 +89,7 @@ fn every_command_answers_in_json_and_none_writes_in_a_dry_run() {
         // The tour is several commands.
         let is_json = count == 1 || count > 1 && command == "demo";
         let is_right = match REFUSED.contains(&&**command) {
-            true => ran.stdout.is_empty() && ran.stderr.starts_with("error: "),
+            true => ran.stdout.is_empty() && ran.stderr.contains("\nhint: "),
             false => is_json && !ran.stderr.contains("error:"),
         };
         if !is_right {
@@ -108,6 +108,18 @@ fn every_command_answers_in_json_and_none_writes_in_a_dry_run() {
         org.forget_requests();
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_number_that_names_nothing_gets_the_next_step() {
+    let org = Org::with_items(33);
+    let user = User::of(&org);
+    user.ado("sync").ok();
+    let by_number = ARGUMENTS.lines().flat_map(|it| it.split_once(": "));
+    for (command, _) in by_number.filter(|(_, given)| given.parse::<u32>().is_ok()) {
+        let ran = user.ado(&format!("{command} 99999")).run();
+        assert!(ran.code != 0 && ran.stderr.contains("\nhint: "), "ado {command}\n{ran:?}");
+    }
 }
 
 #[test]

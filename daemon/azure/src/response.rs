@@ -83,7 +83,8 @@ impl Response {
             403 => Cause::sign_in(reason()).hint(format!(
                 "ask for this permission, or use another token than the one from {credential}"
             )),
-            404 => Cause::not_found(reason()),
+            404 => Cause::not_found(reason())
+                .hint("check its id or name, and the project that it is in"),
             409 | 412 => Cause::conflict(reason()),
             407 => Cause::unavailable("the proxy wants you to sign in")
                 .hint("put your user name and password in HTTPS_PROXY"),

@@ -40,7 +40,8 @@ fn chosen(queue: &Queue, id: Option<u64>) -> Result<&PendingRequest> {
     match (id, &waiting[..]) {
         (Some(id), _) => queue.find(id),
         (None, [only]) => Ok(only),
-        (None, []) => Err(Error::not_found("no request is waiting")),
+        (None, []) => Err(Error::not_found("no request is waiting")
+            .hint("one waits when a model asks to write; `ado pending list` shows them")),
         (None, several) => Err(Error::bad_input(format!("{} requests wait", several.len()))
             .hint("give one's number; `ado pending list` shows them")),
     }
