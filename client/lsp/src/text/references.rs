@@ -152,6 +152,15 @@ pub fn begun(line: &str, prose: Range<usize>, syntax: Syntax) -> Option<usize> {
     (is_wordy && fits).then_some(start)
 }
 
+/// The rest of the word or number that the cursor is in. A word that follows a bare sign or a
+/// space was there first, and stays.
+pub fn tail<'a>(typed: &str, after: &'a str) -> &'a str {
+    let begun = typed.rsplit(['#', '!', '@', ' ']).next().unwrap_or_default();
+    let is_word = begun.contains(|it: char| !it.is_ascii_digit());
+    let goes_on = |it: char| it.is_ascii_digit() || is_word && is_in_spaced_word(it);
+    &after[..after.find(|it| !goes_on(it)).unwrap_or(after.len())]
+}
+
 pub struct Todo {
     /// What is to be done.
     pub text: String,

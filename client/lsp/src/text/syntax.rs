@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use super::markdown::Blocks;
+
+/// Looking further for the end of each pattern would make a long line cost its square.
+const LONGEST_PATTERN: usize = 1000;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Syntax {
     Plain,
@@ -46,8 +51,7 @@ pub enum State {
     Outside,
     /// By its position among the language's regions.
     Region(u8),
-    /// Markdown's, by its sign and length.
-    Fence(u8, u8),
+    Markdown(Blocks),
     /// The diff that git puts under a message.
     Ended,
 }
@@ -66,7 +70,10 @@ impl Syntax {
             Self::Code(regions) | Self::Styles(regions) => {
                 return code(regions, line, state, found);
             }
-            Self::Markdown => return markdown(line, state, found),
+            Self::Markdown => {
+                let open = if let State::Markdown(open) = state { open } else { Blocks::default() };
+                return State::Markdown(open.read(line, found));
+            }
             Self::Commit(sign) if line.starts_with(sign) && line.contains("--- >8 ---") => {
                 return State::Ended;
             }
@@ -76,41 +83,6 @@ impl Syntax {
         }
         state
     }
-}
-
-fn markdown(line: &str, state: State, mut found: impl FnMut(Range<usize>)) -> State {
-    let bare = line.trim_start_matches([' ', '\t', '>', '\u{feff}']);
-    let run = |text: &str, sign: u8| text.bytes().take_while(|byte| *byte == sign).count();
-    if let State::Fence(sign, length) = state {
-        let closes = run(bare, sign) >= length.into() && run(bare, sign) == bare.trim_end().len();
-        return if closes { State::Outside } else { state };
-    }
-    // A fence can begin a list's item.
-    let marks = |it: char| it.is_ascii_digit() || "-*+.)".contains(it);
-    let bare = bare.trim_start_matches(marks).strip_prefix(' ').map_or(bare, str::trim_start);
-    for sign in [b'`', b'~'] {
-        if let length @ 3.. = run(bare, sign)
-            && !bare[length..].contains('`')
-        {
-            return State::Fence(sign, length.try_into().unwrap_or(u8::MAX));
-        }
-    }
-    // Code within a line lies between two runs of as many backticks.
-    let next_run = |from: usize| {
-        let start = from + line[from..].find('`')?;
-        Some(start..start + run(&line[start..], b'`'))
-    };
-    let (mut prose, mut from) = (0, 0);
-    while let Some(open) = next_run(from) {
-        from = open.end;
-        let mut later = std::iter::successors(next_run(from), |it| next_run(it.end));
-        if let Some(close) = later.find(|it| it.len() == open.len()) {
-            found(prose..open.start);
-            (prose, from) = (close.end, close.end);
-        }
-    }
-    found(prose..line.len());
-    State::Outside
 }
 
 fn code(
@@ -195,7 +167,7 @@ impl Region {
 
 /// A slash in square brackets ends none.
 fn end_of_pattern(text: &str) -> Option<usize> {
-    let (mut bytes, mut is_in_class) = (text.bytes().enumerate(), false);
+    let (mut bytes, mut is_in_class) = (text.bytes().take(LONGEST_PATTERN).enumerate(), false);
     loop {
         match bytes.next()? {
             (_, b'\\') => _ = bytes.next(),

@@ -50,6 +50,35 @@ fn a_string_hides_what_looks_like_a_comment_and_no_more() {
 }
 
 #[test]
+fn indented_markdown_is_code_unless_it_goes_on_with_a_paragraph_or_an_item() {
+    for (source, expected) in [
+        ("    #1\n\n\t#2\n    ```\n#3\n    #4", "#3 #4"),
+        ("# Head\n    #1\n\n---\n    #2\n```\n```\n    #3", ""),
+        ("- a\n\n    #1\n\n      #2\n    - #3\n\n        #4\n\nb\n\n    #5", "#1 #3 #4"),
+        ("10. a\nlazy\n    ```\n    #1\n    ```\n\n    #2\n\n        #3", "#2"),
+        (">     #1\n> - a\n>\n>     #2", "#2"),
+    ] {
+        check("markdown", source, expected);
+    }
+}
+
+#[test]
+fn a_completion_replaces_the_word_that_the_cursor_is_in() {
+    for (source, replaced) in [
+        ("Fix #cra|ne now", "#crane"),
+        ("Ask @Priya R|áman.", "@Priya Ráman"),
+        ("Fix #1|23rd", "#123"),
+        ("Fix #|the crane", "#"),
+        ("Fix #gate |now", "#gate "),
+        ("見て #起|重機", "#起"),
+    ] {
+        let text = text("markdown", &source.replace('|', ""));
+        let (_, range) = text.typing_at(text.position(source.find('|').unwrap())).unwrap();
+        assert_eq!(&text.text[text.offset(range.start)..text.offset(range.end)], replaced);
+    }
+}
+
+#[test]
 fn a_commit_message_can_have_another_comment_sign() {
     check("gitcommit", "#1 Fix\n\n; On branch #2\n;\n; ------ >8 ------\n+ #3\n#", "#1");
 }
@@ -142,6 +171,7 @@ fn edits_give_what_reading_afresh_would() {
     let pieces = [
         "\n", "\r\n", "\r", "/*", "*/", "//", "#", "#12", "AB", "!", "@", "\"", "'", "\\", "```", "`",
         " ", "🚢", "語", "TODO", "(", ")", ":", "http://a/_b", "\"\"\"", "\u{feff}", "r", "/", "=", "[",
+        "    ", "- ", "> ",
     ];
     let mut random = fastrand::Rng::with_seed(8);
     for language in ["rust", "python", "markdown", "text", "typescript"].repeat(40) {
