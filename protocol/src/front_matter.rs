@@ -1,4 +1,4 @@
-//! The YAML between two lines of `---` that opens a skill or a prompt file.
+//! The YAML between two lines of `---` that opens a skill, a prompt or a template.
 
 use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
@@ -12,10 +12,15 @@ const LOOSE: &str = r#"(?m)^(description: +)([^"'\[{|>\s].*: .*)$|^(argumenthint
 /// The front matter, which may be absent, and the text after it. An error names its line.
 /// `T` gets each key in lower case, without `-` or `_`.
 pub fn split<T: DeserializeOwned + Default>(text: &str) -> Result<(T, &str)> {
+    split_exactly(text).map(|(front, body)| (front.unwrap_or_default(), body.trim()))
+}
+
+/// The same, for a file in which blank lines count, and so does a lack of front matter.
+pub fn split_exactly<T: DeserializeOwned + Default>(text: &str) -> Result<(Option<T>, &str)> {
     let is_rule = |line: &str| line.trim_end() == "---";
     let mut lines = text.trim_start().split_inclusive('\n');
     let Some(rule) = lines.next().filter(|line| is_rule(line)) else {
-        return Ok((T::default(), text.trim()));
+        return Ok((None, text));
     };
     let (above, rest) = text.split_at(text.len() - text.trim_start().len() + rule.len());
     let rule_line = above.lines().count() as u64;
@@ -31,7 +36,7 @@ pub fn split<T: DeserializeOwned + Default>(text: &str) -> Result<(T, &str)> {
         let cause = UserMessageFormatter.format_message(error.without_snippet());
         Error::bad_input(format!("line {line}: {cause}"))
     })?;
-    Ok((front.unwrap_or_default(), rest.split_once('\n').unwrap_or_default().1.trim()))
+    Ok((Some(front.unwrap_or_default()), rest.split_once('\n').unwrap_or_default().1))
 }
 
 /// `allowedTools`, `Allowed-Tools` and `allowed_tools` all become `allowedtools`. A key that went

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ado_protocol::reports::ReportFormat;
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, front_matter};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -81,12 +81,11 @@ impl Template {
             version: Option<u32>,
         }
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let (yaml, body) = split(label, &text)?;
-        if read_yaml::<Versioned>(label, yaml)?.version > Some(Self::VERSION) {
+        if split::<Versioned>(label, &text)?.0.version > Some(Self::VERSION) {
             let message = format!("{label} was written for a newer ado");
             return Err(Error::bad_input(message).hint("upgrade ado"));
         }
-        let front: FrontMatter = read_yaml(label, yaml)?;
+        let (front, body) = split::<FrontMatter>(label, &text)?;
         if let Some(name) = front.fields.keys().find(|name| is_attribute(name)) {
             let message = format!("{label}: items have a `{name}` already");
             return Err(Error::bad_input(message).hint("give it another name under `fields`"));
@@ -96,8 +95,8 @@ impl Template {
 
     /// Reads `text` as if its front matter began with `entries`, and had no others by those names.
     pub fn parse_with(label: &str, text: &str, mut entries: Map<String, Value>) -> Result<Self> {
-        let (yaml, body) = split(label, text)?;
-        for (key, value) in read_yaml::<Map<_, _>>(label, yaml)? {
+        let (written, body) = split::<Map<_, _>>(label, text)?;
+        for (key, value) in written {
             entries.entry(key).or_insert(value);
         }
         // JSON is YAML too.
@@ -159,25 +158,15 @@ impl Template {
     }
 }
 
-/// The front matter keeps its opening line, so that YAML counts lines as the file does.
-fn split<'a>(label: &str, text: &'a str) -> Result<(&'a str, &'a str)> {
-    let mut end = 0;
-    let lines = text.split_inclusive('\n').map(|line| {
-        end += line.len();
-        (line.trim_end(), end - line.len(), end)
-    });
-    let mut lines = lines.skip_while(|(line, ..)| line.is_empty());
-    let opens = lines.next().is_some_and(|(line, ..)| line == "---");
-    match lines.find(|(line, ..)| *line == "---") {
-        Some((_, start, end)) if opens => Ok((&text[..start], &text[end..])),
-        _ => Err(Error::bad_input(format!("{label} does not start with front matter"))
-            .hint("begin it with three lines: `---`, `format: markdown` and `---`")),
-    }
-}
-
-fn read_yaml<T: DeserializeOwned + Default>(label: &str, yaml: &str) -> Result<T> {
-    serde_saphyr::from_str::<Option<T>>(yaml).map(Option::unwrap_or_default).map_err(|error| {
-        Error::bad_input(format!("{label}, front matter: {}", error.without_snippet()))
-            .hint("a list is written [a, b], and `ado config ai skills show reports` has the keys")
+fn split<'a, T: DeserializeOwned + Default>(label: &str, text: &'a str) -> Result<(T, &'a str)> {
+    let (front, body) = front_matter::split_exactly(text).map_err(|error| {
+        let usual =
+            "a list is written [a, b], and `ado config ai skills show reports` has the keys";
+        Error::bad_input(format!("{label}, {}", error.message))
+            .hint(error.hint.unwrap_or(usual.into()))
+    })?;
+    front.map(|front| (front, body)).ok_or_else(|| {
+        Error::bad_input(format!("{label} does not start with front matter"))
+            .hint("begin it with three lines: `---`, `format: markdown` and `---`")
     })
 }
