@@ -107,7 +107,8 @@ impl Error {
     #[must_use]
     pub fn suggest<S: AsRef<str>>(self, given: &str, valid: impl IntoIterator<Item = S>) -> Self {
         const SHOWN: usize = 5;
-        let given = given.to_lowercase();
+        // Comparing takes the product of the two lengths, and no name is longer.
+        let given = format!("{given:.256}").to_lowercase();
         let likeness = |value: &S| {
             let value = value.as_ref().to_lowercase();
             // The last part of `System.Title` or `Dock\Cranes` is what people type.

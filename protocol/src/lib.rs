@@ -9,6 +9,7 @@ pub mod editor;
 pub mod front_matter;
 pub mod graph;
 pub mod identity;
+pub mod limits;
 pub mod mirror;
 pub mod models;
 pub mod pipelines;

@@ -4,7 +4,8 @@ use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Error, Result, front_matter};
+use crate::wire::MAX_REQUEST_BYTES;
+use crate::{Error, Result, front_matter, limits};
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
@@ -107,6 +108,11 @@ impl Prompt {
 
     /// The message for the model, given what was typed after the prompt's name.
     pub fn answer(&self, typed: &str) -> Result<String> {
+        // No placeholder gives more than all that was typed.
+        let placeholders = self.placeholder().find_iter(&self.body).count();
+        if placeholders.saturating_mul(typed.len()) > MAX_REQUEST_BYTES {
+            return Err(limits::too_large("the prompt with its arguments", MAX_REQUEST_BYTES));
+        }
         let word = pattern(WORD);
         let words = word.captures_iter(typed).map(|it| it.extract::<1>().1[0].to_owned());
         let words: Vec<_> = words.collect();
@@ -175,9 +181,13 @@ impl Prompt {
                 value => value.to_owned(),
             }
         };
-        let braces = Some(pattern(BRACES)).filter(|it| it.is_match(&self.body));
-        let text = braces.unwrap_or_else(|| pattern(PLACEHOLDER)).replace_all(&self.body, replace);
+        let text = self.placeholder().replace_all(&self.body, replace);
         (text.into(), taken)
+    }
+
+    fn placeholder(&self) -> Regex {
+        let braces = Some(pattern(BRACES)).filter(|it| it.is_match(&self.body));
+        braces.unwrap_or_else(|| pattern(PLACEHOLDER))
     }
 }
 

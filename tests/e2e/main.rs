@@ -21,9 +21,12 @@ mod daemon;
 mod demo;
 mod examples;
 mod folder;
+mod fuzz;
 mod graphs;
 mod install;
 mod jobs;
+#[cfg(target_os = "linux")]
+mod limits;
 mod live_reads;
 mod local_properties;
 mod local_queries;

@@ -20,7 +20,7 @@ impl Page {
         Self::of(user.ado(&format!("chat --webui --no-browser --skip-model-checks {flags}")))
     }
 
-    fn of(command: Run) -> Self {
+    pub fn of(command: Run) -> Self {
         let (mut process, mut address) = (command.start(), String::new());
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut address).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
@@ -44,7 +44,7 @@ impl Page {
         format!("Bearer {}", self.address.split_once('#').unwrap().1)
     }
 
-    fn try_to(&self, route: &str, body: Value) -> Result<Value, String> {
+    pub fn try_to(&self, route: &str, body: Value) -> Result<Value, String> {
         match self.post(route, &[("authorization", &self.bearer())], &body) {
             (200, text) => Ok(serde_json::from_str(&text).unwrap()),
             (_, text) => Err(text),

@@ -1,4 +1,6 @@
-//! Calls the daemon from async code.
+//! Calls the daemon from async code, and reads the messages that ask for those calls.
+
+pub mod input;
 
 use std::sync::Arc;
 

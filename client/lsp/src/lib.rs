@@ -19,6 +19,7 @@ mod workspace;
 use std::path::PathBuf;
 
 use ado_link::Link;
+use ado_link::input::{self, Framing};
 use ado_protocol::{Caller, Context, Result};
 use tower_lsp_server::LspService;
 
@@ -42,10 +43,12 @@ pub fn serve(context: Context, link: Link, pages: PathBuf) -> Result<()> {
             .custom_method("ado/pending", Server::pending)
             .custom_method("ado/search", Server::search)
             .custom_method("ado/state", Server::state)
+            .custom_method(input::DROPPED, Server::dropped)
+            .custom_method(input::REFUSED, Server::refused)
             .finish();
 
-        let transport =
-            tower_lsp_server::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
+        let messages = input::messages(Framing::Headers);
+        let transport = tower_lsp_server::Server::new(messages, tokio::io::stdout(), socket);
         transport.concurrency_level(MOST_AT_ONCE).serve(service).await;
     })
 }

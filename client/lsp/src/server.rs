@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ado_protocol::clean;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp_server::LanguageServer;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
@@ -20,7 +21,22 @@ pub fn failed(error: ado_protocol::Error) -> Error {
     Error { code: ErrorCode::ServerError(REQUEST_FAILED), message, data: None }
 }
 
+/// What is left of a message that was past a limit.
+#[derive(Deserialize)]
+pub struct Refusal {
+    why: String,
+}
+
 impl Server {
+    pub async fn refused(&self, Refusal { why }: Refusal) -> Result<()> {
+        Err(failed(ado_protocol::Error::bad_input(why)))
+    }
+
+    pub async fn dropped(&self, Refusal { why }: Refusal) {
+        let message = format!("ado passed over a document or an edit: {why}");
+        self.0.editor.show_message(MessageType::WARNING, message).await;
+    }
+
     fn query(&self, named: &TextDocumentIdentifier) -> Option<Arc<Document>> {
         self.0.document(&named.uri).filter(|document| document.is_wiql())
     }
@@ -126,7 +142,13 @@ impl LanguageServer for Server {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.0.edit(&params.text_document.uri, params.content_changes);
+        if let Err(why) = self.0.edit(&params.text_document.uri, params.content_changes) {
+            self.did_close(DidCloseTextDocumentParams {
+                text_document: TextDocumentIdentifier::new(params.text_document.uri),
+            })
+            .await;
+            self.dropped(Refusal { why: why.to_string() }).await;
+        }
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ado_link::Link;
-use ado_protocol::Context;
+use ado_protocol::wire::MAX_REQUEST_BYTES;
+use ado_protocol::{Context, Result, limits};
 use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
@@ -144,9 +145,6 @@ impl Workspace {
         self: &Arc<Self>,
         TextDocumentItem { uri, language_id, text, .. }: TextDocumentItem,
     ) {
-        if text.len() > Text::LARGEST {
-            return;
-        }
         let path =
             uri.to_file_path().filter(|_| uri.as_str().starts_with("file:")).map(PathBuf::from);
         let of_page = self.folder_of_page(&uri);
@@ -165,8 +163,9 @@ impl Workspace {
         self.watch(&document.folder);
     }
 
-    pub fn edit(&self, uri: &Uri, changes: Vec<TextDocumentContentChangeEvent>) {
-        let Some(document) = self.document(uri) else { return };
+    /// Fails if the document has grown too large to be served.
+    pub fn edit(&self, uri: &Uri, changes: Vec<TextDocumentContentChangeEvent>) -> Result<()> {
+        let Some(document) = self.document(uri) else { return Ok(()) };
         let mut text = document.text.lock();
         for change in changes {
             match change.range {
@@ -174,7 +173,11 @@ impl Workspace {
                 None => *text = Text::new(change.text, text.syntax),
             }
         }
+        if text.as_str().len() > MAX_REQUEST_BYTES {
+            return Err(limits::too_large("the document", MAX_REQUEST_BYTES));
+        }
         document.edited.notify_one();
+        Ok(())
     }
 
     pub fn forget(&self, uri: &Uri) -> Option<Arc<Document>> {

@@ -6,10 +6,12 @@ mod resources;
 mod server;
 
 use ado_link::Link;
+use ado_link::input::{self, Framing};
 use ado_protocol::tools::{Limits, Toolset};
 use ado_protocol::{Attempt, Context, Result};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
+use rmcp::transport::async_rw::AsyncRwTransport;
 
 pub struct Settings {
     pub context: Context,
@@ -23,7 +25,11 @@ pub struct Settings {
 pub fn serve(settings: Settings, link: Link) -> Result<()> {
     settings.set.check()?;
     link.serve(async |link| {
-        match server::Bridge::new(settings, link).serve(rmcp::transport::stdio()).await {
+        // The input has its own limit.
+        let transport =
+            AsyncRwTransport::new_server(input::messages(Framing::Lines), tokio::io::stdout())
+                .with_max_line_length(usize::MAX);
+        match server::Bridge::new(settings, link).serve(transport).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             running => running.or_cannot("start MCP")?.waiting().await.map(drop).or_cannot("serve"),
         }

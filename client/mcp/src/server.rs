@@ -3,15 +3,16 @@
 use std::future::ready;
 use std::sync::Arc;
 
-use ado_link::Link;
+use ado_link::{Link, input};
 use ado_protocol::safety::{AllowPending, DenyPending, PendingRequest, Verdict};
 use ado_protocol::tools::{CallTool, INSTRUCTIONS, ToolAnswer, ToolDefinition};
 use ado_protocol::{Caller, Consent, Context, Error, ErrorKind, Event};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
-    GetPromptResponse, Implementation, ListPromptsResult, ListResourceTemplatesResult,
-    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams,
-    ReadResourceResponse, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest,
+    CustomResult, ErrorCode, GetPromptRequestParams, GetPromptResponse, Implementation,
+    ListPromptsResult, ListResourceTemplatesResult, ListToolsResult, PaginatedRequestParams,
+    ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -101,6 +102,19 @@ impl ServerHandler for Bridge {
     ) -> Result<ReadResourceResponse, ErrorData> {
         let (answer, _) = self.forward(resources::call_for(&asked.uri)?, &host).await;
         Ok(resources::contents(asked.uri, answer)?.into())
+    }
+
+    async fn on_custom_request(
+        &self,
+        CustomRequest { method, params, .. }: CustomRequest,
+        _: Host,
+    ) -> Result<CustomResult, ErrorData> {
+        Err(match params.unwrap_or_default()["why"].as_str() {
+            Some(why) if method == input::REFUSED => {
+                ErrorData::invalid_request(why.to_owned(), None)
+            }
+            _ => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, method, None),
+        })
     }
 }
 

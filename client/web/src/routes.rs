@@ -6,10 +6,12 @@ use std::time::Duration;
 use ado_protocol::chat::{
     ChatState, CompleteInput, GetChat, ListSessions, RenameSession, SessionInfo,
 };
-use ado_protocol::{Attempt, Result};
-use axum::extract::{DefaultBodyLimit, State};
+use ado_protocol::wire::MAX_REQUEST_BYTES;
+use ado_protocol::{Attempt, Result, limits};
+use axum::body::to_bytes;
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
@@ -29,11 +31,24 @@ pub(crate) fn all(guard: Arc<Guard>, chat: Arc<Chat>) -> Router {
         .route("/api/complete", post(complete))
         .route("/api/act", post(act))
         .with_state(chat)
+        .route_layer(DefaultBodyLimit::disable())
+        .route_layer(from_fn(within_limits))
         .route_layer(from_fn_with_state(guard.clone(), guard::token))
         .route("/api/enter", post(guard::enter).with_state(guard.clone()))
         .merge(assets::routes())
-        .layer(DefaultBodyLimit::max(ado_protocol::wire::MAX_REQUEST_BYTES))
         .layer(from_fn_with_state(guard, guard::own_page))
+}
+
+async fn within_limits(request: Request, next: Next) -> Response {
+    let (head, body) = request.into_parts();
+    let body = match to_bytes(body, MAX_REQUEST_BYTES).await {
+        Ok(body) => limits::check_json("the message", &body).map(|()| body),
+        Err(_) => Err(limits::too_large("the message", MAX_REQUEST_BYTES)),
+    };
+    match body {
+        Ok(body) => next.run(Request::from_parts(head, body.into())).await,
+        Err(error) => (StatusCode::PAYLOAD_TOO_LARGE, error.to_string()).into_response(),
+    }
 }
 
 /// Waits until there is anything newer than `version`.

@@ -43,9 +43,10 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_max_times(4)
     .with_jitter();
 
-enum Failed {
+pub(crate) enum Failed {
     Transport(reqwest::Error),
     Refused(Error),
+    TooLarge(Error),
 }
 
 impl Client {
@@ -73,7 +74,7 @@ impl Client {
 
     async fn exchange<T, F>(&self, request: &Request, read: fn(Streaming) -> F) -> Result<T>
     where
-        F: Future<Output = reqwest::Result<T>>,
+        F: Future<Output = Result<T, Failed>>,
     {
         let Inner { organization, credential, server, .. } = &*self.0;
         let mut delays = BACKOFF.build();
@@ -84,7 +85,7 @@ impl Client {
             let failed = match answer {
                 Ok(streaming) => match read(streaming).await {
                     Ok(value) => return Ok(value),
-                    Err(error) => Failed::Transport(error),
+                    Err(failed) => failed,
                 },
                 Err(failed) => failed,
             };
@@ -97,6 +98,7 @@ impl Client {
                         !error.is_connect(),
                     )
                 }
+                Failed::TooLarge(error) => (error, false, true),
                 Failed::Refused(error) if server.versions.learn(request, &version, &error) => {
                     continue;
                 }
@@ -160,7 +162,7 @@ impl Client {
         }
         let failed = match streaming.finish().await {
             Ok(response) => Failed::Refused(self.refusal(&response, token)),
-            Err(error) => Failed::Transport(error),
+            Err(failed) => failed,
         };
         Ok((version, Err(failed)))
     }

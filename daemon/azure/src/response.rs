@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ado_protocol::{Attempt, Error as Cause, ErrorKind};
+use ado_protocol::{Attempt, Error as Cause, ErrorKind, limits};
 use bytes::Bytes;
 use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
@@ -15,7 +15,11 @@ use tempfile::TempPath;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::OwnedSemaphorePermit;
 
+use crate::client::Failed;
 use crate::{Client, Error, Result, network, probe};
+
+/// Once it is unpacked. A batch of items that each have the longest description is smaller.
+const LARGEST_REPLY: usize = 256 << 20;
 
 pub struct Response {
     pub status: StatusCode,
@@ -166,10 +170,20 @@ impl Streaming {
         Ok(Some(body))
     }
 
-    pub(crate) async fn finish(mut self) -> reqwest::Result<Response> {
+    pub(crate) async fn finish(mut self) -> Result<Response, Failed> {
         let (status, headers) =
             (self.response.status(), std::mem::take(self.response.headers_mut()));
-        Ok(Response { status, headers, body: self.response.bytes().await? })
+        let (mut chunks, mut length) = (Vec::new(), 0);
+        while let Some(chunk) = self.response.chunk().await.map_err(Failed::Transport)? {
+            length += chunk.len();
+            if length > LARGEST_REPLY {
+                let error = limits::too_large("the service's reply", LARGEST_REPLY);
+                return Err(Failed::TooLarge(error.hint("ask for less at a time").into()));
+            }
+            chunks.push(chunk);
+        }
+        let body = if chunks.len() == 1 { chunks.remove(0) } else { chunks.concat().into() };
+        Ok(Response { status, headers, body })
     }
 
     /// A rejected token can end as a 2xx page that asks a person to sign in.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ado_protocol::wire::{self, EventParams, Failure, Hello, Message};
-use ado_protocol::{Error, ErrorKind};
+use ado_protocol::{Error, ErrorKind, limits};
 use futures::StreamExt;
 use futures::future::join_all;
 use interprocess::local_socket::tokio::Stream;
@@ -14,11 +14,13 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc;
-use tokio_util::codec::{FramedRead, LinesCodec};
+use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::sync::CancellationToken;
 
 use crate::daemon::{Daemon, Leaving};
 use crate::{openrpc, router};
+
+const LARGEST_BATCH: usize = 1000;
 
 /// Serves until the client goes or `hang_up` fires. Either cancels the calls in progress.
 pub(crate) async fn serve(daemon: Arc<Daemon>, stream: Stream, hang_up: CancellationToken) {
@@ -32,6 +34,10 @@ pub(crate) async fn serve(daemon: Arc<Daemon>, stream: Stream, hang_up: Cancella
             match line {
                 Ok(line) if line.trim().is_empty() => {}
                 Ok(line) => drop(tokio::spawn(client.clone().receive(line))),
+                Err(LinesCodecError::MaxLineLengthExceeded) => {
+                    let error = limits::too_large("the request", wire::MAX_REQUEST_BYTES);
+                    client.send(&refused(error)).await;
+                }
                 Err(cause) => client.send(&malformed(wire::PARSE_ERROR, cause)).await,
             }
         }
@@ -55,6 +61,9 @@ struct Client {
 
 impl Client {
     async fn receive(self: Arc<Self>, line: String) {
+        if let Err(error) = limits::check_json("the request", line.as_bytes()) {
+            return self.send(&refused(error)).await;
+        }
         if !line.trim_start().starts_with('[') {
             if let Some(response) = self.respond(&line).await {
                 self.send(&response).await;
@@ -65,6 +74,10 @@ impl Client {
             Err(cause) => self.send(&malformed(wire::PARSE_ERROR, cause)).await,
             Ok(batch) if batch.is_empty() => {
                 self.send(&malformed(wire::INVALID_REQUEST, "the batch is empty")).await;
+            }
+            Ok(batch) if batch.len() > LARGEST_BATCH => {
+                let error = Error::bad_input(format!("a batch has at most {LARGEST_BATCH} calls"));
+                self.send(&refused(error.hint("split it"))).await;
             }
             Ok(batch) => {
                 let responses = join_all(batch.iter().map(|one| self.respond(one.get()))).await;
@@ -140,6 +153,10 @@ impl Client {
 
 fn raw(value: &impl Serialize) -> Box<RawValue> {
     to_raw_value(value).expect("messages are plain data")
+}
+
+fn refused(error: Error) -> Message {
+    Message::response(Value::Null, Err(Failure::new(wire::INVALID_REQUEST, error)))
 }
 
 fn malformed(code: i32, cause: impl std::fmt::Display) -> Message {

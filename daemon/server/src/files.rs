@@ -4,14 +4,16 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use ado_protocol::limits::LARGEST_SETTINGS;
 use ado_protocol::{Attempt, Error, Result};
 use ado_rpc::Home;
+use ado_rpc::files::read_text_up_to;
 pub(crate) use ado_rpc::files::{read_text, within};
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
 pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let Some(text) = read_text(path)? else { return Ok(None) };
+    let Some(text) = read_text_up_to(path, LARGEST_SETTINGS)? else { return Ok(None) };
     toml::from_str(&text).map(Some).map_err(|error| {
         // The error's own rendering quotes the line, which can hold a token.
         let line =
@@ -21,7 +23,16 @@ pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 }
 
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let Some(text) = read_text(path)? else { return Ok(None) };
+    read_json_up_to(path, usize::MAX)
+}
+
+/// Another program's settings, where [`read_json`] is for a file of our own.
+pub(crate) fn read_json_settings<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    read_json_up_to(path, LARGEST_SETTINGS)
+}
+
+fn read_json_up_to<T: DeserializeOwned>(path: &Path, most: usize) -> Result<Option<T>> {
+    let Some(text) = read_text_up_to(path, most)? else { return Ok(None) };
     serde_json::from_str(&text).map(Some).map_err(|error| unreadable(path, error))
 }
 

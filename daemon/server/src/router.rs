@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Instant;
 
 use ado_protocol::wire::{self, Failure};
-use ado_protocol::{Attempt, Caller, Context, Effect, Error, ErrorKind, Event, Operation, Result};
+use ado_protocol::{
+    Attempt, Caller, Context, Effect, Error, ErrorKind, Event, Operation, Result, limits,
+};
 use futures::future::BoxFuture;
 use schemars::Schema;
 use schemars::generate::SchemaSettings;
@@ -71,7 +73,7 @@ pub(crate) async fn answer<F: Future<Output = ()>>(
 ) -> Result<Box<RawValue>, Failure> {
     let started = Instant::now();
     let route = ROUTES.get(method).ok_or_else(|| {
-        let error = Error::bad_input(format!("there is no method `{method}`"));
+        let error = Error::bad_input(format!("there is no method `{method:.100}`"));
         Failure::new(wire::METHOD_NOT_FOUND, error.suggest(method, ROUTES.keys()))
     })?;
     let invalid = |error| Failure::new(wire::INVALID_PARAMS, error);
@@ -114,6 +116,7 @@ pub(crate) async fn answer<F: Future<Output = ()>>(
 pub(crate) async fn run(call: Call, method: &str, arguments: Value) -> Result<Box<RawValue>> {
     let route = ROUTES.get(method).filter(|route| route.effect != Effect::Admin);
     let route = route.ok_or_else(|| Error::other(format!("there is no method `{method}`")))?;
+    arguments.as_object().map_or(Ok(()), limits::check_parameters)?;
     (route.start)(call, arguments).map_err(undecodable)?.await
 }
 
@@ -127,6 +130,7 @@ impl Route {
     fn split(&self, params: &str) -> Result<(Context, Value)> {
         let mut arguments: Map<String, Value> =
             serde_json::from_str(params).map_err(undecodable)?;
+        limits::check_parameters(&arguments)?;
         let context = arguments.remove("context").map(serde_json::from_value).transpose();
         let schema = self.schema();
         let known =

@@ -1,7 +1,7 @@
 //! What belongs at the cursor, in a query that is still being written. The parser itself says:
 //! it is run on the text before the cursor, and asked what it tried there.
 
-use crate::lex::{Kind, tokens};
+use crate::lex::{Kind, is_too_long, tokens};
 use crate::parse::{Cursor, query};
 use crate::{Field, Span};
 
@@ -33,6 +33,9 @@ const LONGEST_LEAD: usize = 2;
 impl Gap {
     pub fn at(text: &str, offset: usize) -> Self {
         let offset = text.floor_char_boundary(offset);
+        if is_too_long(text) {
+            return Self { span: (offset..offset).into(), ..Self::default() };
+        }
         let span = begun(text, offset);
         let Ok(mut input) = Cursor::new(&text[..span.start]) else {
             return Self { span, ..Self::default() };
@@ -70,7 +73,9 @@ fn begun(text: &str, offset: usize) -> Span {
         Some(quote @ ('\'' | '"')) => {
             through(quote).filter(|_| line.matches(quote).count() % 2 == 1)
         }
-        Some(_) => line.find(|it: char| !it.is_alphanumeric() && it != '.').or(Some(line.len())),
+        Some(_) => {
+            line.find(|it: char| !it.is_alphanumeric() && !"._".contains(it)).or(Some(line.len()))
+        }
         None => None,
     };
     (start..offset + rest.unwrap_or(0)).into()

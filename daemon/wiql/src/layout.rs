@@ -5,10 +5,13 @@ use crate::lex::{Kind, tokens};
 use crate::print::joined;
 use crate::read;
 
+const WIDEST_INDENT: usize = 16;
+
 /// `None` if `text` is not a query. It keeps its kind of line ending, and its byte order mark.
 pub fn format(text: &str, indent: &str) -> Option<String> {
     let Query { columns, source, filter, order, as_of, mode } = read(text).ok()?;
     let is_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let indent = &indent[..indent.floor_char_boundary(WIDEST_INDENT)];
     let layout = Layout { indent, newline: if is_crlf { "\r\n" } else { "\n" } };
     let (next, between) = (layout.line(1), format!(",{}", layout.line(1)));
     let mut clauses = vec![match &columns[..] {

@@ -10,6 +10,9 @@ use winnow::{LocatingSlice, Parser};
 use crate::place::Result;
 use crate::{Field, Mistake, Span};
 
+/// The service's limit on a query, in UTF-16 code units.
+pub const MAX_LENGTH: usize = 32 * 1024;
+
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub kind: Kind,
@@ -29,7 +32,15 @@ pub enum Kind {
     Symbol,
 }
 
+pub fn is_too_long(text: &str) -> bool {
+    text.len() > MAX_LENGTH && text.encode_utf16().nth(MAX_LENGTH).is_some()
+}
+
 pub fn tokens(text: &str) -> Result<Vec<Token<'_>>> {
+    if is_too_long(text) {
+        let problem = format!("the query is longer than the limit of {MAX_LENGTH} characters");
+        return Err(Span::default().mistake(problem).hint("split it into several queries"));
+    }
     let mut input = LocatingSlice::new(text);
     let mut tokens = Vec::new();
     while blank(&mut input).is_ok() && !input.is_empty() {

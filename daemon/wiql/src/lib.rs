@@ -26,6 +26,7 @@ pub use check::{FieldInfo, FieldType, check, mistakes};
 pub use days::LooseDate;
 pub use gap::{Gap, Slot, name_at};
 pub use layout::format;
+pub use lex::MAX_LENGTH;
 pub use links::LinkFilter;
-pub use parse::{MAX_LENGTH, parse, read};
+pub use parse::{parse, read};
 pub use place::{Mistake, Span};

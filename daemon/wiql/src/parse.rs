@@ -5,12 +5,9 @@ mod cursor;
 mod value;
 
 pub(crate) use self::cursor::Cursor;
+use crate::Slot;
 use crate::ast::*;
 use crate::place::Result;
-use crate::{Slot, Span};
-
-/// The service's limit on a query, in UTF-16 code units.
-pub const MAX_LENGTH: usize = 32 * 1024;
 
 pub fn parse(text: &str) -> ado_protocol::Result<Query> {
     read(text).map_err(|mistake| mistake.in_text(text))
@@ -18,10 +15,6 @@ pub fn parse(text: &str) -> ado_protocol::Result<Query> {
 
 /// Like [`parse`], for a caller that shows a mistake's place itself.
 pub fn read(text: &str) -> Result<Query> {
-    if text.encode_utf16().nth(MAX_LENGTH).is_some() {
-        let problem = format!("the query is longer than the limit of {MAX_LENGTH} characters");
-        return Err(Span::default().mistake(problem).hint("split it into several queries"));
-    }
     query(&mut Cursor::new(text)?)
 }
 

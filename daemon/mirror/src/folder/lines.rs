@@ -4,10 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use ado_protocol::{Attempt, Error, Result};
+use ado_protocol::{Attempt, Error, Result, limits};
 use serde::Deserialize;
 
 const DRAFT: &str = ".ado-draft-";
+/// A line is an item with all of its comments.
+const LONGEST_LINE: usize = 64 << 20;
 
 /// Reads a file line by line. A missing file has no lines.
 pub struct Lines {
@@ -44,8 +46,13 @@ impl Lines {
         loop {
             let place = self.next;
             self.buffer.clear();
-            let length = reader.read_line(&mut self.buffer).map_err(|cause| {
-                let (path, number) = (self.path.display(), place.number);
+            let (path, number) = (self.path.display(), place.number);
+            let mut line = Read::take(&mut *reader, LONGEST_LINE as u64 + 1);
+            let length = line.read_line(&mut self.buffer);
+            if line.limit() == 0 {
+                return Err(limits::too_large(format_args!("{path}, line {number}"), LONGEST_LINE));
+            }
+            let length = length.map_err(|cause| {
                 Error::bad_input(format!("cannot read {path}, line {number}: {cause}"))
                     .hint("it must be a file of UTF-8 text")
             })?;

@@ -1,8 +1,9 @@
 //! A data folder's `config.toml`. Its `[auth]` table is never read, and no secret is written.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Read};
 
+use ado_protocol::limits::{LARGEST_SETTINGS, too_large};
 use ado_protocol::{Attempt, Error, Result};
 use serde::Deserialize;
 
@@ -51,7 +52,11 @@ struct Sync {
 impl Folder {
     pub fn settings(&self) -> Result<FolderSettings> {
         let path = self.path.join(FILE);
-        let text = match fs::read_to_string(&path) {
+        let read = |file: fs::File| io::read_to_string(file.take(LARGEST_SETTINGS as u64 + 1));
+        let text = match fs::File::open(&path).and_then(read) {
+            Ok(text) if text.len() > LARGEST_SETTINGS => {
+                return Err(too_large(path.display(), LARGEST_SETTINGS));
+            }
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             text => text.or_cannot(format!("read {}", path.display()))?,
         };

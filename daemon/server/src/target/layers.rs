@@ -6,7 +6,7 @@ use ado_protocol::{Context, Result};
 use serde::Deserialize;
 
 use crate::config::{Config, Connection, Workspace};
-use crate::files::{read_json, read_toml};
+use crate::files::{read_json_settings, read_toml};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -82,6 +82,9 @@ impl Layer {
             || Some(variable("XDG_CONFIG_HOME").or_else(user)?.join("ado").join("config.json"));
         let Some(path) = variable("ADO_CONFIG").or_else(usual) else { return Ok(Self::default()) };
         let path = context.directory.clone().unwrap_or_default().join(path);
-        Ok(Self { source: path.display().to_string(), ..read_json(&path)?.unwrap_or_default() })
+        Ok(Self {
+            source: path.display().to_string(),
+            ..read_json_settings(&path)?.unwrap_or_default()
+        })
     }
 }

@@ -2,8 +2,10 @@
 
 use std::future::ready;
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, limits};
 use bytes::Bytes;
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt, TryStreamExt};
@@ -17,11 +19,13 @@ use super::event_stream;
 use crate::model::dialect::Dialect;
 use crate::model::replying::broke_off;
 
-/// Several times the longest reply that any model gives, with its framing.
-const MOST_BYTES: usize = 256 << 20;
+/// Twice the longest reply that any model gives, with its framing.
+const MOST_BYTES: usize = 64 << 20;
+const REPLY: &str = "the model's reply";
 
 pub(super) fn events(dialect: Dialect, response: Response) -> BoxStream<'static, Result<Value>> {
-    let bytes = bounded(response);
+    let total = Arc::<AtomicUsize>::default();
+    let bytes = bounded(response, total.clone());
     let texts = match dialect {
         Dialect::Ollama => {
             let lines = FramedRead::new(StreamReader::new(bytes), LinesCodec::new());
@@ -36,10 +40,23 @@ pub(super) fn events(dialect: Dialect, response: Response) -> BoxStream<'static,
             .boxed(),
     };
     texts
+        .map_err(move |error| match total.load(Ordering::Relaxed) {
+            ..=MOST_BYTES => error,
+            _ => past_limit(limits::too_large(REPLY, MOST_BYTES)),
+        })
         .try_take_while(|text| ready(Ok(text != "[DONE]")))
         .try_filter(|text| ready(!text.trim().is_empty()))
-        .and_then(|text| ready(serde_json::from_str(&text).map_err(garbled)))
+        .and_then(|text| ready(parse(&text)))
         .boxed()
+}
+
+fn parse(event: &str) -> Result<Value> {
+    limits::check_json(REPLY, event.as_bytes()).map_err(past_limit)?;
+    serde_json::from_str(event).map_err(garbled)
+}
+
+fn past_limit(error: Error) -> Error {
+    Error::other(error.message).hint("check the endpoint and the model in `ado config ai show`")
 }
 
 fn garbled(cause: serde_json::Error) -> Error {
@@ -50,11 +67,10 @@ fn garbled(cause: serde_json::Error) -> Error {
     }
 }
 
-fn bounded(response: Response) -> impl Stream<Item = io::Result<Bytes>> {
-    let mut total = 0;
+fn bounded(response: Response, total: Arc<AtomicUsize>) -> impl Stream<Item = io::Result<Bytes>> {
     response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(io::Error::other)?;
-        total += chunk.len();
+        let total = total.fetch_add(chunk.len(), Ordering::Relaxed) + chunk.len();
         if total > MOST_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(chunk) }
     })
 }

@@ -10,7 +10,7 @@ use ado_protocol::{Error, Result, same_name};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::files::{read_json, read_toml};
+use crate::files::{read_json_settings, read_toml};
 
 #[derive(Default)]
 pub(super) struct Foreign {
@@ -38,7 +38,7 @@ pub(super) struct Organization {
 pub(super) fn read(path: &Path) -> Result<Option<Foreign>> {
     let foreign = match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
         true => read_toml(path)?.map(AdoSearch::convert),
-        false => read_json(path)?.map(Pi::convert),
+        false => read_json_settings(path)?.map(Pi::convert),
     };
     let in_file = |it: Error| it.about(path.display());
     foreign.transpose().map_err(in_file)

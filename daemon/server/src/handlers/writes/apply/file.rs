@@ -19,6 +19,8 @@ const LARGEST_FILE: u64 = 32 << 20;
 /// Each level takes a round trip or two.
 const DEEPEST: usize = 30;
 
+/// As many as the service lets a type have.
+const MOST_FIELDS: usize = 1024;
 /// What says which item a row is, when it has no id.
 const IDENTITY: [&str; 3] = [fields::PROJECT, fields::TYPE, fields::TITLE];
 
@@ -125,6 +127,9 @@ fn rows(entries: &[Entry]) -> Result<Vec<Row>> {
         }
     }
     let row = |entry: &Entry| {
+        if entry.values.len() > MOST_FIELDS {
+            return Err(Error::bad_input(format!("it has more than {MOST_FIELDS} fields")));
+        }
         let id = entry.get("id").map(item_id).transpose()?;
         let parent = match (entry.under, entry.get("parent")) {
             (Some(at), None) => Parent::Row(at),

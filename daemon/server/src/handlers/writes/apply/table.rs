@@ -1,6 +1,6 @@
 //! Work items in CSV, as spreadsheets and Azure DevOps save it.
 
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, limits};
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::file::{Entry, is_column};
@@ -11,17 +11,33 @@ const LATEST_HEADER: usize = 20;
 /// A last row of our own. An unclosed quote swallows it, along with every row before it.
 const END: &str = "\u{ffff}";
 
+/// Each takes memory, even around an empty cell.
+const MOST_SEPARATORS: usize = 4_000_000;
+/// Each cell gets a copy of its column's name.
+const LONGEST_NAME: usize = 256;
+
 pub(super) fn has_header(text: &str) -> bool {
-    header(text).is_some()
+    is_too_wide(text) || header(text).is_some()
+}
+
+fn is_too_wide(text: &str) -> bool {
+    text.bytes().filter(|byte| SEPARATORS.contains(byte)).nth(MOST_SEPARATORS).is_some()
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Entry>> {
+    if is_too_wide(text) {
+        let message = format!("the table has more than {MOST_SEPARATORS} separators");
+        return Err(Error::bad_input(message).hint("remove its empty columns, or split it"));
+    }
     let text = &format!("{text}\n{END}");
     let (mut reader, header) = header(text).ok_or_else(|| {
         Error::bad_input("the table has no header")
             .hint("name the columns in its first row, such as Type,Title or ID,State")
     })?;
-    let mut entries = Vec::new();
+    if header.iter().any(|name| name.chars().nth(LONGEST_NAME).is_some()) {
+        return Err(Error::bad_input(format!("a column's name is over {LONGEST_NAME} characters")));
+    }
+    let (mut entries, mut cells) = (Vec::new(), 0);
     // The latest entry at each level of `Title 1`, `Title 2`, ….
     let mut ancestors = Vec::new();
     for record in reader.records() {
@@ -36,6 +52,10 @@ pub(super) fn read(text: &str) -> Result<Vec<Entry>> {
         }
         let (mut values, mut under) = (Vec::new(), None);
         for (at, cell) in record.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty()) {
+            cells += 1;
+            if cells > limits::MOST_VALUES {
+                return Err(limits::too_many_values("the file"));
+            }
             let name =
                 header.get(at).map(str::trim).filter(|name| !name.is_empty()).ok_or_else(|| {
                     refused(&format!("`{}` is in a column with no name", cell.trim())).hint(

@@ -2,21 +2,43 @@
 
 use std::fmt;
 
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, limits};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
+use serde_saphyr::budget::BudgetBreach;
 
 use super::file::{Entry, is_column};
 
+/// Its reader takes much stack for each level, and an item with its `children` is two.
+const DEEPEST_YAML: usize = 64;
+
 pub(super) fn from_json(text: &str) -> Result<Vec<Entry>> {
+    limits::check_json("the file", text.as_bytes())?;
     let value = serde_json::from_str(text).map_err(|cause| unreadable("JSON", cause))?;
     Node::deserialize(stringified(value)).map(entries).map_err(|cause| unreadable("JSON", cause))
 }
 
 pub(super) fn from_yaml(text: &str) -> Result<Vec<Entry>> {
-    let documents = serde_saphyr::from_multiple(text).map_err(|cause| unreadable("YAML", cause))?;
+    // A field is two events, and each item can be a document of its own.
+    let budget = serde_saphyr::budget! {
+        max_events: 2 * limits::MOST_VALUES,
+        max_documents: limits::MOST_VALUES,
+        max_depth: DEEPEST_YAML,
+    };
+    let options = serde_saphyr::options! { budget: budget };
+    let documents = serde_saphyr::from_multiple_with_options(text, options).map_err(|cause| {
+        match cause.without_snippet() {
+            serde_saphyr::Error::Budget { breach: BudgetBreach::Events { .. }, .. } => {
+                limits::too_many_values("the file")
+            }
+            serde_saphyr::Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+                Error::bad_input(format!("the file is nested more than {DEEPEST_YAML} levels deep"))
+            }
+            _ => unreadable("YAML", cause),
+        }
+    })?;
     Ok(entries(Node { values: Vec::new(), children: documents }))
 }
 
