@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::identity::Person;
+use crate::wording::size;
 use crate::{Cell, Document, Effect, Operation, Render, Row};
 
 /// List a project's git repositories.
@@ -106,8 +107,7 @@ impl Repository {
     }
 
     fn size(&self) -> Option<String> {
-        let bytes = self.rest.get("size")?.as_u64()?;
-        Some(format!("{} KB", bytes.div_ceil(1024)))
+        self.rest.get("size")?.as_u64().map(size)
     }
 
     fn state(&self) -> Option<&str> {

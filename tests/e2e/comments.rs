@@ -112,14 +112,14 @@ fn a_read_only_project_takes_no_comment_through_another_project() {
 }
 
 #[test]
-fn markdown_mentions_are_read_as_names() {
+fn a_markdown_comment_is_read_as_typed_and_its_mentions_as_names() {
     let org = Org::with_items(40);
     let user = User::of(&org);
-    let text = format!("@<{}> look", ROBIN.to_uppercase());
+    let text = format!("@<{}> look, 1 &lt; 2", ROBIN.to_uppercase());
     colleague_says(&org, "Dock Yard/_apis/wit/workItems/9", "markdown", &text);
     user.ado("sync").ok();
     for command in ["wi 9 --comments", "wi comment list 9", "mentions", "show 9"] {
-        assert_has(&user.ado(command).ok(), &["@Robin Okafor look"]);
+        assert_has(&user.ado(command).ok(), &["@Robin Okafor look, 1 < 2"]);
     }
 }
 

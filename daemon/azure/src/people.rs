@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ado_protocol::Error;
 use ado_protocol::identity::Person;
+use ado_protocol::{Error, same_name};
 use futures::future::try_join_all;
 use serde::Deserialize;
 use serde_json::json;
@@ -24,10 +24,12 @@ impl Client {
             [one] => return Ok(one.clone()),
             [] if found.is_empty() => {
                 let start: String = text.chars().take(2).collect();
-                ("nobody is", self.people(&start).await?.iter().map(label).collect())
+                ("nobody is", self.people(&start).await?.iter().map(Person::with_address).collect())
             }
-            [] => ("nobody is", found.iter().map(label).collect()),
-            ref several => ("several people are", several.iter().copied().map(label).collect()),
+            [] => ("nobody is", found.iter().map(Person::with_address).collect()),
+            ref several => {
+                ("several people are", several.iter().copied().map(Person::with_address).collect())
+            }
         };
         let error = Error::bad_input(format!("{problem} called `{text}`"))
             .hint("give the person's e-mail address");
@@ -94,8 +96,7 @@ impl Client {
 
 /// Those whose address or name is `text`, or else those whose name has it as whole words.
 pub fn named<'a>(people: &'a [Person], text: &str) -> Vec<&'a Person> {
-    let text = text.to_lowercase();
-    let is = |name: &String| name.to_lowercase() == text;
+    let is = |name: &String| same_name(name, text);
     let exact = people.iter().filter(|it| is(&it.unique_name) || is(&it.display_name));
     let exact: Vec<_> = exact.collect();
     if !exact.is_empty() {
@@ -105,15 +106,7 @@ pub fn named<'a>(people: &'a [Person], text: &str) -> Vec<&'a Person> {
         let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|it| !it.is_empty());
         words.fold(" ".to_owned(), |all, word| all + &word.to_lowercase() + " ")
     };
-    people.iter().filter(|it| words(&it.display_name).contains(&words(&text))).collect()
-}
-
-/// `Name <address>`, which is also how a field takes a person.
-pub fn label(person: &Person) -> String {
-    match person.unique_name.as_str() {
-        "" => person.display_name.clone(),
-        address => format!("{} <{address}>", person.display_name),
-    }
+    people.iter().filter(|it| words(&it.display_name).contains(&words(text))).collect()
 }
 
 #[derive(Deserialize)]

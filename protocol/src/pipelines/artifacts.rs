@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::RunChoice;
+use crate::wording::size;
 use crate::{Cell, Effect, Operation, Row};
 
 /// List a run's artifacts.
@@ -79,13 +80,5 @@ impl Row for Downloaded {
 
     fn cells(&self) -> Vec<Cell> {
         vec![Cell::new(&self.name), Cell::new(self.path.display()), size(self.bytes).into()]
-    }
-}
-
-fn size(bytes: u64) -> String {
-    match bytes {
-        ..1_000 => format!("{bytes} B"),
-        1_000..1_000_000 => format!("{} kB", bytes / 1_000),
-        _ => format!("{:.1} MB", bytes as f64 / 1e6),
     }
 }

@@ -123,13 +123,20 @@ impl BoardColumn {
     }
 }
 
+impl Card {
+    pub fn id_cell(&self) -> Cell {
+        let tone = if self.kind == "Bug" { Tone::Bad } else { Tone::Plain };
+        Cell { link: self.url.clone(), ..Cell::new(self.id).tone(tone) }
+    }
+}
+
 impl Row for Card {
     const COLUMNS: &'static [&'static str] =
         &["ID", "Type", "Assigned to", "Title", "Lane", "Half"];
 
     fn cells(&self) -> Vec<Cell> {
         vec![
-            Cell { link: self.url.clone(), ..Cell::new(self.id) },
+            self.id_cell(),
             Cell::new(&self.kind),
             self.assigned_to.as_ref().into(),
             Cell::new(&self.title),

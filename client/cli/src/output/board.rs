@@ -67,8 +67,7 @@ fn lines(column: &BoardColumn, width: usize) -> Vec<Line> {
 }
 
 fn card(card: &Card, width: usize) -> Vec<Line> {
-    let tone = if card.kind == "Bug" { Tone::Bad } else { Tone::Plain };
-    let id = Cell { link: card.url.clone(), ..Cell::new(card.id).tone(tone) };
+    let id = card.id_cell();
     let owner = card.assigned_to.iter().map(|name| Cell::new(format!(" {name}")).tone(Tone::Quiet));
     let (first, rest) = split(&card.title, width);
     let mut lines = vec![[id].into_iter().chain(owner).collect(), vec![first.into()]];

@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
         for (position, comment) in (0..).zip(comments) {
             let Comment { text, created_by, created_date, .. } = comment;
             let text = if comment.is_markdown() {
-                self.with_names(text)?
+                self.with_names(&ado_text::from_stored_markdown(text))?
             } else {
                 ado_text::to_plain(text)
             };

@@ -6,8 +6,8 @@ use ado_protocol::work_items::StateCategory;
 
 use super::forest::{Entry, Forest};
 use super::model::{Graph, Node};
-use super::text::escaped;
 use super::words::listed;
+use crate::markup::escaped;
 
 /// A chain of thousands would otherwise be mostly indentation.
 const DEEPEST: usize = 40;

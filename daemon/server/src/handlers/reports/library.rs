@@ -1,16 +1,14 @@
 //! Where templates are: in the workspace, then in the user's folder, then in the program.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use ado_protocol::reports::{TemplateOrigin, TemplateSummary};
 use ado_protocol::{Attempt, Error, Result};
 use ado_report::{BUNDLED, Template};
-use tempfile::NamedTempFile;
 
 use crate::call::Call;
 use crate::config::Workspace;
-use crate::files::read_text;
+use crate::files::{draft, read_text};
 
 const FOLDER: &str = "reports";
 const EXTENSIONS: [&str; 2] = ["jinja", "j2"];
@@ -183,10 +181,8 @@ impl Slot {
     pub fn fill(&self, template: &Template) -> Result<()> {
         let Self { path, replace } = self;
         let write = || {
-            let folder = path.parent().unwrap_or(path);
-            std::fs::create_dir_all(folder)?;
-            let mut file = NamedTempFile::new_in(folder)?;
-            file.write_all(template.text.as_bytes())?;
+            std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+            let file = draft(path, template.text.as_bytes())?;
             let kept = if *replace { file.persist(path) } else { file.persist_noclobber(path) };
             kept.map(drop).map_err(|failed| failed.error)
         };

@@ -2,7 +2,7 @@
 
 use ado_azure::process::ItemType;
 use ado_protocol::work_items::{ItemFilter, ItemList, ListBugs, ListWorkItems, fields};
-use ado_protocol::{Error, Result, is_me};
+use ado_protocol::{Error, Result, is_me, same_name};
 use ado_wiql::{Condition, Direction, Macro, Query, field};
 use futures::future::OptionFuture;
 
@@ -161,7 +161,7 @@ fn known<'a>(
 ) -> Result<Vec<&'a str>> {
     let valid: std::collections::BTreeSet<_> = valid.map(String::as_str).collect();
     let find = |given: &String| {
-        let found = valid.iter().find(|name| name.to_lowercase() == given.trim().to_lowercase());
+        let found = valid.iter().find(|name| same_name(name, given));
         let unknown = || {
             Error::bad_input(format!("the project has no {noun} `{given}`")).suggest(given, &valid)
         };
@@ -177,7 +177,7 @@ fn is_current(sprint: &str) -> bool {
 /// An area or iteration path as the service wants it, from `Web`, `Dock/Web` or `\Dock\Web`.
 pub(crate) fn in_project(project: &str, path: &str) -> String {
     let mut parts: Vec<_> = path.split(['\\', '/']).filter(|part| !part.is_empty()).collect();
-    if parts.first().is_none_or(|first| first.to_lowercase() != project.to_lowercase()) {
+    if parts.first().is_none_or(|first| !same_name(first, project)) {
         parts.insert(0, project);
     }
     parts.join("\\")
