@@ -20,6 +20,7 @@ mod real;
 mod daemon;
 mod demo;
 mod examples;
+mod faults;
 mod folder;
 mod fuzz;
 mod graphs;
