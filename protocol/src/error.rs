@@ -143,6 +143,6 @@ pub trait Attempt<T> {
 
 impl<T, E: fmt::Display> Attempt<T> for Result<T, E> {
     fn or_cannot(self, attempt: impl fmt::Display) -> Result<T> {
-        self.map_err(|cause| Error::other(format!("cannot {attempt}: {cause}")))
+        self.map_err(|cause| Error::cannot(attempt, cause))
     }
 }

@@ -40,6 +40,7 @@ mod error;
 mod generated;
 mod names;
 mod operation;
+mod remedy;
 mod spellings;
 mod time;
 mod wording;

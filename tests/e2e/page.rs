@@ -193,6 +193,20 @@ fn a_turn_can_be_approved_and_stopped_also_without_a_daemon() {
 }
 
 #[test]
+fn a_turn_in_which_the_daemon_dies_claims_no_change_and_the_chat_goes_on() {
+    let (_org, user, model) = start();
+    let page = Page::open(&user, "");
+    trail_off(&model, "It is");
+    page.send("What of 7?").showing("It is");
+    user.kill_daemon();
+    let said = page.at_rest().pop().unwrap().to_string();
+    assert_has(&said, &["went away during the turn"]);
+    assert!(!said.contains("outcome"), "{said}");
+    model.say("Open.");
+    page.send("Well?").showing("Open.");
+}
+
+#[test]
 fn the_page_holds_one_session_and_switches_renames_and_deletes() {
     let user = User::new();
     let model = ModelServer::of(&user);

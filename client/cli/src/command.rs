@@ -86,7 +86,14 @@ impl Command {
     /// Parses a whole command line, or prints help or what is wrong with it and exits.
     pub fn parse(&self, arguments: Vec<OsString>) -> ArgMatches {
         let arguments = aliases::expand(arguments);
-        globals::add_to(self.parser(&arguments[1..])).get_matches_from(&arguments)
+        let parsed = globals::add_to(self.parser(&arguments[1..])).try_get_matches_from(&arguments);
+        parsed.unwrap_or_else(|help| match help.print() {
+            Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+                let error = Error::cannot("write to standard output", cause);
+                std::process::exit(crate::output::report(&error).into())
+            }
+            _ => std::process::exit(help.exit_code()),
+        })
     }
 
     /// The parser for `arguments`. Building every command's would take longer than a search, so

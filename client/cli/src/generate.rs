@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ado_protocol::questions::ReadQuestion;
 use ado_protocol::work_items::ItemSelection;
-use ado_protocol::{Attempt, Error, Generated, Result};
+use ado_protocol::{Error, Generated, Result};
 use clap::Args;
 
 use crate::output;
@@ -41,9 +41,7 @@ impl Shell {
         match (generated, output.filter(|path| *path != Path::new("-"))) {
             (Generated::Text(text), None) => self.out.exact(&text),
             (Generated::Text(text), Some(path)) => {
-                std::fs::create_dir_all(path.parent().unwrap_or(path))
-                    .and_then(|()| std::fs::write(path, text))
-                    .or_cannot(format_args!("write {}", path.display()))?;
+                crate::files::overwrite(path, &text)?;
                 output::remark(&format!("Saved {}.", path.display()));
                 Ok(())
             }

@@ -6,6 +6,7 @@ mod chat;
 mod command;
 mod commands;
 mod extension;
+mod files;
 mod generate;
 mod globals;
 mod input;

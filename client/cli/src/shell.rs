@@ -2,7 +2,8 @@
 
 use ado_link::Link;
 use ado_protocol::{
-    Caller, Consent, Context, Error, ErrorKind, Event, Operation, Render, Reply, Result, Service,
+    Caller, Consent, Context, Effect, Error, ErrorKind, Event, Operation, Render, Reply, Result,
+    Service,
 };
 use ado_rpc::Home;
 use clap::ArgMatches;
@@ -23,6 +24,7 @@ pub(crate) struct Shell {
     notices: Vec<String>,
     failures: Vec<Error>,
     answer_is_no: bool,
+    has_written: bool,
 }
 
 impl Shell {
@@ -38,6 +40,7 @@ impl Shell {
             notices: Vec::new(),
             failures: Vec::new(),
             answer_is_no: false,
+            has_written: false,
         })
     }
 
@@ -68,6 +71,8 @@ impl Shell {
                 reply => break reply?,
             }
         };
+        self.has_written |=
+            O::EFFECT != Effect::Read && !self.context.dry_run && reply.failures.is_empty();
         self.notices.extend(reply.notices);
         self.failures.extend(reply.failures);
         self.answer_is_no = reply.value.is_no();
@@ -144,7 +149,12 @@ impl Shell {
     /// Prints a result in the format that was asked for.
     pub fn show(&mut self, result: &impl Render) -> Result<()> {
         self.answer_is_no = result.is_no();
-        self.out.show(result, self.format)
+        self.out.show(result, self.format).map_err(|error| match self.has_written {
+            true => error
+                .about("the command was carried out, but its result is lost")
+                .hint("do not repeat it"),
+            false => error,
+        })
     }
 
     /// Reports what qualifies the answer, and gives the exit code.

@@ -1,7 +1,8 @@
 //! The daemon as a [`Service`].
 
+use ado_protocol::chat::SendMessage;
 use ado_protocol::daemon::StopDaemon;
-use ado_protocol::{Context, Effect, Error, ErrorKind, Event, Result, Service};
+use ado_protocol::{Context, Effect, Error, ErrorKind, Event, Operation, Result, Service};
 use serde_json::value::RawValue;
 
 use crate::connection::Connection;
@@ -68,7 +69,7 @@ impl Service for Remote {
                     return answer;
                 }
                 Err(_) if may_repeat => may_repeat = false,
-                Err(_) => return Err(went_away(effect)),
+                Err(_) => return Err(went_away(method, effect)),
             }
         }
     }
@@ -78,7 +79,12 @@ impl Service for Remote {
     }
 }
 
-fn went_away(effect: Effect) -> Error {
+fn went_away(method: &str, effect: Effect) -> Error {
+    // Most turns change nothing, and the session knows of a change that had begun.
+    if method == SendMessage::METHOD {
+        return Error::new(ErrorKind::OutcomeUnknown, "the daemon went away during the turn")
+            .hint("a stored session has all but the unfinished reply, and can be carried on");
+    }
     if effect == Effect::Read {
         return Error::other("the daemon went away before it had answered")
             .hint("try again; `ado daemon logs` may say why");

@@ -45,9 +45,12 @@ pub(crate) fn connect(home: &Home) -> Result<Connection> {
 }
 
 fn start(home: &Home) -> Result<Connection> {
-    home.prepare()?;
     // One client starts the daemon while the others wait here.
-    let turn = Home::open_lock(&home.path().join("start.lock"))?;
+    let turn = home.prepare().and_then(|()| Home::open_lock(&home.path().join("start.lock")));
+    let turn = turn.map_err(|error| {
+        let remedy = error.hint.as_deref().unwrap_or("point ADO_HOME at a folder of your own");
+        error.clone().hint(format!("{remedy}; to read the service, --no-daemon writes nothing"))
+    })?;
     turn.lock().or_cannot("wait for the daemon to start")?;
     let complaints = home.path().join("start.log");
     let mut child: Option<Child> = None;
@@ -63,7 +66,10 @@ fn start(home: &Home) -> Result<Connection> {
             (Some((mut older, _)), _) => drop(older.exchange(wire::RETIRE, None, &mut |_| {})),
             (None, _) if exited && !home.daemon_is_alive() => {
                 let said = fs::read_to_string(&complaints).unwrap_or_default();
-                let said = said.trim().trim_start_matches("error: ");
+                let said = match said.trim().trim_start_matches("error: ") {
+                    "" => "it left no reason, as happens when its disk is full",
+                    said => said,
+                };
                 return Err(Error::other(format!("the daemon did not start: {said}"))
                     .hint("--no-daemon works without one"));
             }

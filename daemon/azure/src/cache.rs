@@ -28,9 +28,10 @@ impl Cache {
         load: impl Future<Output = Result<T>>,
     ) -> Result<Arc<T>> {
         let cell = {
-            let now = Timestamp::now();
             let mut entries = self.0.lock();
-            entries.retain(|_, entry| now.duration_since(entry.made) < LIFETIME);
+            // Once the clock has been set back, an entry from the future may be of any age.
+            let now = Timestamp::now();
+            entries.retain(|_, entry| (entry.made..entry.made + LIFETIME).contains(&now));
             let fresh = || Entry { made: now, value: Arc::default() };
             entries.entry((TypeId::of::<T>(), key)).or_insert_with(fresh).value.clone()
         };

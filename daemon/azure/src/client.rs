@@ -54,12 +54,19 @@ impl Client {
     pub const PARALLELISM: usize = MOST_IN_FLIGHT;
 
     pub async fn json<T: DeserializeOwned>(&self, request: Request) -> Result<T> {
-        self.send(request).await?.json()
+        self.decoded(request, Response::json).await
     }
 
     /// Reads a null member as a missing one, which `#[serde(default)]` then fills.
     pub async fn json_without_nulls<T: DeserializeOwned>(&self, request: Request) -> Result<T> {
-        self.send(request).await?.json_without_nulls()
+        self.decoded(request, Response::json_without_nulls).await
+    }
+
+    /// A write whose answer makes no sense may well have been applied.
+    async fn decoded<T>(&self, request: Request, decode: fn(&Response) -> Result<T>) -> Result<T> {
+        let writes = request.writes;
+        decode(&self.send(request).await?)
+            .map_err(|it| if writes { outcome_unknown(it) } else { it })
     }
 
     pub async fn send(&self, request: Request) -> Result<Response> {

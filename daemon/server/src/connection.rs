@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use ado_protocol::wire::{self, EventParams, Failure, Hello, Message};
 use ado_protocol::{Error, ErrorKind, limits};
@@ -13,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 use tokio::io::AsyncWriteExt;
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::time::timeout;
 use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::sync::CancellationToken;
 
@@ -21,25 +23,40 @@ use crate::daemon::{Daemon, Leaving};
 use crate::{openrpc, router};
 
 const LARGEST_BATCH: usize = 1000;
+/// How many of a client's messages are worked on, or have their answers held, at once.
+const MOST_UNANSWERED: usize = 256;
+/// How long a client that has that many can go on asking without reading.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Serves until the client goes or `hang_up` fires. Either cancels the calls in progress.
 pub(crate) async fn serve(daemon: Arc<Daemon>, stream: Stream, hang_up: CancellationToken) {
     let (incoming, mut outgoing) = (&stream, &stream);
     let (outbox, mut queued) = mpsc::channel::<Vec<u8>>(8);
     let client = Arc::new(Client { daemon, outbox, hang_up, calls: Mutex::default() });
+    let dropped = &CancellationToken::new();
     let read = async move {
+        let places = Arc::new(Semaphore::new(MOST_UNANSWERED));
         let mut lines =
             FramedRead::new(incoming, LinesCodec::new_with_max_length(wire::MAX_REQUEST_BYTES));
         while let Some(Some(line)) = client.hang_up.run_until_cancelled(lines.next()).await {
-            match line {
-                Ok(line) if line.trim().is_empty() => {}
-                Ok(line) => drop(tokio::spawn(client.clone().receive(line))),
-                Err(LinesCodecError::MaxLineLengthExceeded) => {
-                    let error = limits::too_large("the request", wire::MAX_REQUEST_BYTES);
-                    client.send(&refused(error)).await;
+            let Some(place) = client.place_among(&places).await else {
+                tracing::warn!("dropped a client that does not read its answers");
+                dropped.cancel();
+                break;
+            };
+            let client = client.clone();
+            tokio::spawn(async move {
+                match line {
+                    Ok(line) if line.trim().is_empty() => {}
+                    Ok(line) => client.receive(line).await,
+                    Err(LinesCodecError::MaxLineLengthExceeded) => {
+                        let error = limits::too_large("the request", wire::MAX_REQUEST_BYTES);
+                        client.send(&refused(error)).await;
+                    }
+                    Err(cause) => client.send(&malformed(wire::PARSE_ERROR, cause)).await,
                 }
-                Err(cause) => client.send(&malformed(wire::PARSE_ERROR, cause)).await,
-            }
+                drop(place);
+            });
         }
         client.hang_up.cancel();
     };
@@ -48,7 +65,7 @@ pub(crate) async fn serve(daemon: Arc<Daemon>, stream: Stream, hang_up: Cancella
             && outgoing.write_all(&line).await.is_ok()
         {}
     };
-    tokio::join!(read, write);
+    tokio::join!(read, dropped.run_until_cancelled(write));
 }
 
 struct Client {
@@ -60,6 +77,17 @@ struct Client {
 }
 
 impl Client {
+    /// Waits for an earlier message to be answered. `None` if that waits for the client to read.
+    async fn place_among(&self, places: &Arc<Semaphore>) -> Option<OwnedSemaphorePermit> {
+        loop {
+            match timeout(PATIENCE, places.clone().acquire_owned()).await {
+                Ok(place) => return place.ok(),
+                Err(_) if self.outbox.capacity() == 0 => return None,
+                Err(_) => {}
+            }
+        }
+    }
+
     async fn receive(self: Arc<Self>, line: String) {
         if let Err(error) = limits::check_json("the request", line.as_bytes()) {
             return self.send(&refused(error)).await;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ado_protocol::work_items::{Relation, WorkItem};
-use ado_protocol::{Attempt, Change, ErrorKind, Result, Time};
+use ado_protocol::{Attempt, Change, Error, ErrorKind, Result, Time};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -90,7 +90,7 @@ impl Journal {
     where
         F: Future<Output = Result<T>>,
     {
-        let entry = self.begin(change)?;
+        let entry = self.begin(change).map_err(|error| error.about("nothing was sent"))?;
         let outcome = apply(entry.clone()).await;
         let ended = entry.change(|record| {
             record.status = match &outcome {
@@ -114,9 +114,6 @@ impl Journal {
         let attempt = format!("keep a journal in {}", self.0.display());
         std::fs::create_dir_all(&self.0).or_cannot(&attempt)?;
         let numbers = self.numbers();
-        for old in numbers.iter().rev().skip(KEPT - 1) {
-            let _ = std::fs::remove_file(self.path(*old));
-        }
         let mut number = numbers.last().map_or(1, |last| last + 1);
         while let Err(error) = File::create_new(self.path(number)) {
             if error.kind() != AlreadyExists {
@@ -127,7 +124,14 @@ impl Journal {
         let (at, status, steps) = (Time(Timestamp::now()), Status::Started, Vec::new());
         let record = Record { format: FORMAT, at, summary, projects, status, steps };
         let entry = Entry { number, path: self.path(number), record: Arc::new(record.into()) };
-        entry.change(|_| ()).map(|()| entry)
+        if let Err(error) = entry.change(|_| ()) {
+            let _ = std::fs::remove_file(&entry.path);
+            return Err(error);
+        }
+        for old in numbers.iter().rev().skip(KEPT - 1) {
+            let _ = std::fs::remove_file(self.path(*old));
+        }
+        Ok(entry)
     }
 
     fn numbers(&self) -> Vec<u64> {
@@ -146,6 +150,15 @@ impl Journal {
 impl Entry {
     pub fn record(&self) -> Record {
         self.record.lock().clone()
+    }
+
+    /// Keeps the entry of a write that failed after it had changed something.
+    pub fn failed_partway(&self, error: Error) -> Error {
+        if error.kind != ErrorKind::OutcomeUnknown {
+            // `Journal::record` writes it again, and reports a failure.
+            _ = self.change(|record| record.status = Status::Done);
+        }
+        error
     }
 
     pub fn change(&self, change: impl FnOnce(&mut Record)) -> Result<()> {

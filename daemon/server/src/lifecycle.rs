@@ -30,7 +30,8 @@ pub fn run_daemon(home: Home, options: RunDaemon) -> Result<()> {
     }
     let daemon = Daemon::new(home)?;
     let lock = Handle::from_file(become_the_only_one(&daemon.home)?).or_cannot("hold the lock")?;
-    start_logging(&daemon.home)?;
+    // On a full disk, reading the service matters more than a record of it.
+    _ = start_logging(&daemon.home);
     crate::demo::remove_leftovers(&daemon.home);
     tracing::info!(pid = std::process::id(), build = ?ado_rpc::this_build(), "started");
     let runtime = runtime()?;
@@ -60,7 +61,9 @@ fn start_logging(home: &Home) -> Result<()> {
         .filename_suffix("log")
         .build(home.logs())
         .or_cannot("open the log")?;
-    tracing_subscriber::fmt().with_writer(files).with_target(false).init();
+    // Standard error is a file on the same disk, and a complaint that fails there panics.
+    let logger = tracing_subscriber::fmt().log_internal_errors(false);
+    logger.with_writer(files).with_target(false).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
     Ok(())
 }

@@ -87,7 +87,8 @@ fn a_damaged_mirror_gives_no_wrong_answer_and_is_rebuilt_with_its_projects_and_f
 fn damage_that_no_read_notices_is_found_by_doctor_a_full_sync_and_the_daily_check() {
     let org = Org::with_items(33);
     let (user, answers) = mirrored(&org);
-    for (table, finder) in [("items", "doctor"), ("search_data", "sync --full"), ("texts", "sync")] {
+    for (table, finder) in [("items", "doctor"), ("search_data", "sync --full"), ("texts", "sync")]
+    {
         if finder == "sync" {
             user.age_mirror(25);
         }
@@ -124,7 +125,8 @@ fn damaged_sessions_are_kept_and_reported_and_chat_works_once_they_are_set_aside
         user.ado("daemon stop").ok();
         damage.inflict(&file);
         let damaged = fs::read(&file).unwrap();
-        let runs = [user.ado("chat session list"), ask(&user, "", "Hi"), ask(&user, "--no-daemon", "Hi")];
+        let runs =
+            [user.ado("chat session list"), ask(&user, "", "Hi"), ask(&user, "--no-daemon", "Hi")];
         for run in runs {
             assert_explained(&run.run(), &["sessions.db", "damaged", "--temporary-chat"]);
         }

@@ -38,29 +38,32 @@ fn a_full_disk_loses_nothing_and_everything_works_once_there_is_room() {
         for command in [&connect, "sync", "export out", "wi update 5 --title Before"] {
             user.ado(command).ok();
         }
-        let is_kept = |file: &PathBuf| file.extension().is_some_and(|it| {
-            ["toml", "json", "jsonl", "html"].iter().any(|kept| it == *kept)
-        });
-        let kept = || Vec::from_iter(disk.files().filter(is_kept).map(|it| (fs::read(&it).unwrap(), it)));
+        let is_kept = |file: &PathBuf| {
+            file.extension()
+                .is_some_and(|it| ["toml", "json", "jsonl", "html"].iter().any(|kept| it == *kept))
+        };
+        let kept =
+            || Vec::from_iter(disk.files().filter(is_kept).map(|it| (fs::read(&it).unwrap(), it)));
         let before = kept();
         org.set_fields(7, &[("System.Title", "Zeppelin")]);
 
         let commands = [
             "sync --full",
             "config set project Fleet",
-            "auth login --org harbor --pat demo-colleague",
+            "auth login --org harbor --pat demo",
             "wi update 5 --title After",
             "wi attach download 7",
             "run download 1040",
             "export out",
             "visualize graph --ids 1 -o graph.html",
             "wi fields 7 --out fields.json",
-            "mcp init claude-code",
+            "mcp init claude-code --apply",
         ];
         for daemon in ["daemon start", "daemon stop"] {
             user.ado(daemon).ok();
             org.forget_requests();
-            for run in commands.map(|it| user.ado(it)).into_iter().chain([ask(&user, "-c", "More")]) {
+            for run in commands.map(|it| user.ado(it)).into_iter().chain([ask(&user, "-c", "More")])
+            {
                 disk.fill();
                 assert_explained(&run.run(), &["free some space"]);
             }
@@ -68,7 +71,9 @@ fn a_full_disk_loses_nothing_and_everything_works_once_there_is_room() {
             assert!(org.requests("").iter().all(|it| it["method"] != "PATCH"));
             assert_eq!(kept(), before);
         }
-        assert!(!disk.files().any(|it| it.extension().is_some_and(|it| it == "zip" || it == "png")));
+        assert!(
+            !disk.files().any(|it| it.extension().is_some_and(|it| it == "zip" || it == "png"))
+        );
 
         disk.free();
         assert_eq!(sessions(&user)[0]["messages"], 2);
@@ -140,7 +145,8 @@ fn a_read_only_home_is_named_and_the_service_can_still_be_read() {
         let words = ["Read-only file system", "ADO_HOME"];
         assert_explained(&user.ado("wi 7").run(), &[&words[..], &["--no-daemon"]].concat());
         user.ado("wi 7 --no-daemon").ok();
-        let commands = ["sync", "search gate", "config set project Fleet", "wi update 5 --title After"];
+        let commands =
+            ["sync", "search gate", "config set project Fleet", "wi update 5 --title After"];
         let runs = || commands.map(|it| user.ado(it)).into_iter().chain([ask(&user, "-c", "More")]);
         runs().for_each(|run| assert_explained(&run.arg("--no-daemon").run(), &words));
         assert!(org.requests("").iter().all(|it| it["method"] != "PATCH"));
@@ -183,7 +189,8 @@ impl<'a> Disk<'a> {
     }
 
     fn fill(&self) {
-        let mut filler = File::options().create(true).append(true).open(self.0.join("filler")).unwrap();
+        let mut filler =
+            File::options().create(true).append(true).open(self.0.join("filler")).unwrap();
         std::io::copy(&mut std::io::repeat(0), &mut filler).unwrap_err();
     }
 

@@ -138,7 +138,9 @@ impl World {
         let journal = self.user.ado("wi journal").json();
         let journal = journal.as_array().unwrap();
         let is_whole = journal.last().unwrap()["number"] == 1;
-        for title in there.iter().map(|it| it.trim_matches('"')).filter(|it| it.starts_with("Task-")) {
+        for title in
+            there.iter().map(|it| it.trim_matches('"')).filter(|it| it.starts_with("Task-"))
+        {
             let entry = journal.iter().find(|it| it["summary"].as_str().unwrap().contains(title));
             assert!(entry.is_some() || !is_whole, "the journal lacks {title}");
             if let Some(entry) = entry.filter(|_| self.acknowledged.iter().any(|it| it == title)) {

@@ -30,7 +30,8 @@ impl Socket {
 
     /// The response, past any events, or `None` if the daemon goes away first.
     pub fn call(&mut self, method: &str, params: Value) -> Option<Value> {
-        self.try_send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})).ok()?;
+        self.try_send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+            .ok()?;
         let lines = (&mut self.0).lines().map_while(Result::ok);
         let mut messages = lines.map_while(|line| serde_json::from_str::<Value>(&line).ok());
         messages.find(|message| message.get("id").is_some())

@@ -30,14 +30,11 @@ impl TextFile {
         Self::open(path)
     }
 
-    /// Writes in place, which keeps links, mounts and permissions. Returns where the old text is.
+    /// Returns where the old text is.
     pub fn save(&self, text: &str, home: &Home) -> Result<Option<PathBuf>> {
         let backup = self.text.as_ref().map(|_| self.back_up(home)).transpose()?;
         let text = if self.has_crlf { &text.replace('\n', "\r\n") } else { text };
-        let folder = self.path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        folder
-            .and_then(|()| std::fs::write(&self.path, text))
-            .or_cannot(format_args!("write {}", self.path.display()))?;
+        crate::files::overwrite(&self.path, text)?;
         Ok(backup)
     }
 
@@ -48,9 +45,9 @@ impl TextFile {
             let backups = home.path().join("backups");
             std::fs::create_dir_all(&backups)?;
             let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-").to_string();
-            let folder = tempfile::TempDir::with_prefix_in(time, backups)?.keep();
-            let backup = folder.join(self.path.file_name().unwrap_or_default());
-            std::fs::copy(&self.path, &backup).map(|_| backup)
+            let folder = tempfile::TempDir::with_prefix_in(time, backups)?;
+            let name = self.path.file_name().unwrap_or_default();
+            std::fs::copy(&self.path, folder.path().join(name)).map(|_| folder.keep().join(name))
         };
         copy().or_cannot(format_args!("back up {}", self.path.display()))
     }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use ado_protocol::chat::{SendMessage, Turn};
-use ado_protocol::{Context, Error, ErrorKind, Event, Operation, Reply, Result, Service};
+use ado_protocol::{Context, Event, Operation, Reply, Result, Service};
 use parking_lot::Mutex;
 
 use crate::output::ProgressBar;
@@ -35,22 +34,7 @@ impl Line {
         })
     }
 
-    pub fn send(
-        &self,
-        message: &SendMessage,
-        on_event: &mut dyn FnMut(Event),
-    ) -> Result<Reply<Turn>> {
-        self.stream(message, on_event).map_err(|error| match error.kind {
-            ErrorKind::OutcomeUnknown => {
-                Error::new(error.kind, "the daemon went away during the turn").hint(
-                    "a stored session has all but the unfinished reply, and can be carried on",
-                )
-            }
-            _ => error,
-        })
-    }
-
-    fn stream<O: Operation>(
+    pub fn stream<O: Operation>(
         &self,
         operation: &O,
         on_event: &mut dyn FnMut(Event),

@@ -43,7 +43,7 @@ pub(super) fn converse(
 fn exchange(shell: &mut Shell, line: &Line, message: &SendMessage) -> Result<Ending> {
     let mut printer = Printer { shell, thought: String::new(), is_in_text: false };
     let mut printed = Ok(());
-    let reply = line.send(message, &mut |event| {
+    let reply = line.stream(message, &mut |event| {
         if printed.is_ok() {
             printed = printer.print(event);
         }

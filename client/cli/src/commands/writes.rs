@@ -74,7 +74,7 @@ fn fields(shell: &mut Shell, Fields { get, output }: Fields) -> Result<()> {
         return shell.show(&fields);
     };
     let json = fields.json().or_cannot("write JSON")? + "\n";
-    std::fs::write(&path, json).or_cannot(format_args!("write {}", path.display()))?;
+    crate::files::overwrite(&path, &json)?;
     shell.show(&Done::new(format!(
         "Wrote {} to {}.",
         counted(fields.0.len(), "field"),

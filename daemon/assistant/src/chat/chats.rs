@@ -32,8 +32,8 @@ impl Chats {
     /// The stored sessions.
     pub fn store(&self) -> Result<Store> {
         match &mut *self.store.lock() {
-            Some(store) => Ok(store.clone()),
-            none => Ok(none.insert(Store::open(&self.folder())?).clone()),
+            Some(store) if store.is_sound() => Ok(store.clone()),
+            other => Ok(other.insert(Store::open(&self.folder())?).clone()),
         }
     }
 

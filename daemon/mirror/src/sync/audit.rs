@@ -15,10 +15,13 @@ const AUDIT_EVERY: SignedDuration = SignedDuration::from_hours(24);
 const FIELDS: [&str; 3] = [fields::TAGS, fields::ASSIGNED_TO, fields::COMMENT_COUNT];
 
 impl Run<'_> {
+    pub(super) fn is_audit_due(&self) -> Result<bool> {
+        Ok(!self.is_recent(self.mirror.read(State::load)?.audited, AUDIT_EVERY))
+    }
+
     /// Marks the items that differ, or are gone, as due.
     pub(super) async fn audit(&self) -> Result<()> {
-        let audited = self.mirror.read(State::load)?.audited;
-        if audited.is_some_and(|at| self.started < at + AUDIT_EVERY) {
+        if !self.is_audit_due()? {
             return Ok(());
         }
         let sql = "SELECT id FROM items EXCEPT SELECT id FROM due WHERE part = ?";

@@ -71,7 +71,7 @@ impl Run<'_> {
     pub(super) async fn definitions(&self) -> Result<Arc<Definitions>> {
         let (state, stored) = (self.mirror.read(State::load)?, self.mirror.definitions()?);
         let names = || state.projects.iter().map(|project| project.name.clone());
-        let is_recent = state.defined.is_some_and(|at| self.started < at + DEFINITIONS_LAST);
+        let is_recent = self.is_recent(state.defined, DEFINITIONS_LAST);
         if is_recent && names().all(|name| stored.types.contains_key(&name)) {
             return Ok(Arc::new(stored));
         }

@@ -82,7 +82,8 @@ impl Run<'_> {
             let message = format!("{} has no project `{unknown}`", self.client.organization());
             return Err(Error::bad_input(message).suggest(unknown, names()));
         }
-        if is_unnamed && named.is_empty() && state.is_blank() && visible.len() > 1 {
+        let is_new = state.is_blank() && state.projects.is_empty();
+        if is_unnamed && named.is_empty() && is_new && visible.len() > 1 {
             let some: Vec<_> = names().take(10).map(String::as_str).collect();
             return Err(Error::bad_input("no project is chosen")
                 .hint(format!("run `ado sync '*'` for all, or name some: {}", some.join(", "))));
@@ -93,8 +94,8 @@ impl Run<'_> {
             true => Some(plan.filter.applied(state.every_project.as_ref())),
             false => state.every_project.clone(),
         };
-        let takes_all = asks_for_all
-            || (is_unnamed && (every_project.is_some() || state.is_blank() && named.is_empty()));
+        let takes_all =
+            asks_for_all || (is_unnamed && (every_project.is_some() || is_new && named.is_empty()));
         let is_chosen = |project: &&Project| {
             takes_all
                 || named.iter().any(|name| project.is(name))

@@ -29,7 +29,8 @@ impl Destination {
             std::fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
             let mut options = File::options();
             options.write(true).create(true).truncate(true).create_new(!self.replace);
-            options.open(&self.path)?.write_all(text.as_bytes())
+            let written = options.open(&self.path)?.write_all(text.as_bytes());
+            written.inspect_err(|_| _ = std::fs::remove_file(&self.path))
         };
         write().or_cannot(format_args!("save {}", self.path.display()))
     }

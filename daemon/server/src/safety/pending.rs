@@ -18,6 +18,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(45);
 const POLL: Duration = Duration::from_millis(100);
 const REQUEST_LIFE: SignedDuration = SignedDuration::from_hours(1);
 const VERDICT_LIFE: SignedDuration = SignedDuration::from_mins(15);
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
 const MOST_REQUESTS: usize = 100;
 
 impl Call {
@@ -76,7 +77,12 @@ impl Stored for Queue {
     }
 
     fn drop_expired(&mut self) {
-        self.entries.retain(|entry| entry.request.expires.0 > Timestamp::now());
+        self.entries.retain(|Entry { request, .. }| {
+            let life = if request.state == Verdict::Waiting { REQUEST_LIFE } else { VERDICT_LIFE };
+            // With more left than it began with, the clock was set back and its age is unknown.
+            let left = request.expires.0.duration_since(Timestamp::now());
+            left.is_positive() && left <= life + CLOCK_SLACK
+        });
     }
 }
 

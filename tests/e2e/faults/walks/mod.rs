@@ -28,7 +28,9 @@ impl Fault {
     fn all(requests: usize) -> impl Iterator<Item = Self> {
         let kinds = ["lose_reply", "cut", "unavailable", "forbidden"];
         (0..requests).flat_map(move |after| {
-            kinds.into_iter().flat_map(move |kind| [false, true].map(|lasts| Self { kind, lasts, after }))
+            kinds
+                .into_iter()
+                .flat_map(move |kind| [false, true].map(|lasts| Self { kind, lasts, after }))
         })
     }
 

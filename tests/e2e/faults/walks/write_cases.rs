@@ -48,15 +48,14 @@ fn work_items() -> Vec<Case> {
         case("wi.update", json!({"ids": ["5", "6"], "title": "Zeppelin"})),
         case("wi.apply", json!({"text": tree.to_string()}))
             .unmade(&[("Moor it", "not applied to `Moor it`")]),
-        case("wi.delete", json!({"ids": ["5", "6"]})).unmade(&[
-            ("workitems/5", "not applied to 5"),
-            ("workitems/6", "not applied to 6"),
-        ]),
+        case("wi.delete", json!({"ids": ["5", "6"]}))
+            .unmade(&[("workitems/5", "not applied to 5"), ("workitems/6", "not applied to 6")]),
         case("wi.restore", json!({"ids": ["6"]})).after("wi.delete", json!({"ids": ["6"]})),
         case("wi.undo", json!({})).after("wi.update", retitle.clone()),
         case("wi.link.add", json!({"id": "5", "target": "8"})),
         case("wi.link.remove", json!({"id": "3", "target": "4"})),
-        case("wi.start", json!({"id": "9", "no_switch": true})).made(&["exists, but 9 is not started"]),
+        case("wi.start", json!({"id": "9", "no_switch": true}))
+            .made(&["exists, but 9 is not started"]),
         case("wi.attach.upload", json!({"id": "9", "files": ["a.txt", "b.txt"]})),
         case("wi.comment.add", json!({"id": "7", "text": "Zeppelin"})),
         case("wi.comment.edit", json!({"id": "7", "comment": 116, "text": "Zeppelin"})),
@@ -67,7 +66,10 @@ fn work_items() -> Vec<Case> {
 fn pull_requests() -> Vec<Case> {
     let people = json!({"id": "40", "add": ["ingrid"], "remove": ["Alex Moreau"]});
     vec![
-        case("pr.create", json!({"source": "feature/6-driver-text", "no_link": true, "work_items": ["6"]})),
+        case(
+            "pr.create",
+            json!({"source": "feature/6-driver-text", "no_link": true, "work_items": ["6"]}),
+        ),
         case("pr.update", json!({"id": "31", "title": "Zeppelin", "status": "abandoned"}))
             .made(&["only part of the change was made (Title)"]),
         case("pr.abandon", json!({"id": "31"})),
@@ -95,10 +97,14 @@ fn the_rest() -> Vec<Case> {
     let rename = json!([{"op": "add", "path": "/fields/System.Title", "value": "Zeppelin"}]);
     let start = || json!({"plan": "5"});
     vec![
-        case("api", json!({"method": "PATCH", "path": "wit/workitems/7", "body": rename.to_string()})),
+        case(
+            "api",
+            json!({"method": "PATCH", "path": "wit/workitems/7", "body": rename.to_string()}),
+        ),
         case("board.set_column", json!({"column": "Review", "limit": 3})),
         case("board.replace_columns", json!({"columns": columns.to_string()})),
         case("sprint.add", json!({"sprint": "30"})),
+        case("sprint.close", json!({"sprint": "current"})),
         case("sprint.remove", json!({"sprint": "29"})),
         case("sprint.set_capacity", json!({"person": "priya", "hours": ["Design=3"]})),
         case("sprint.replace_capacity", json!({"from": "current", "sprint": "next"})),
@@ -108,8 +114,11 @@ fn the_rest() -> Vec<Case> {
         case("run.cancel", json!({"run": "1043"})),
         case("run.retry", json!({"run": "1041"})),
         case("test.start", start()),
-        case("test.record", json!({"outcomes": ["193=pass"], "plan": "5"}))
-            .made(&["test run 305 was created", "are recorded", "is completed"]),
+        case("test.record", json!({"outcomes": ["193=pass"], "plan": "5"})).made(&[
+            "test run 305 was created",
+            "are recorded",
+            "is completed",
+        ]),
         case("test.record", json!({"outcomes": ["193=pass"], "run": "305", "complete": true}))
             .after("test.start", start())
             .made(&["are recorded", "is completed"]),

@@ -15,9 +15,12 @@ fn every_write_operation_has_a_walk() {
     let document: Value =
         serde_json::from_str(include_str!("../../../../docs/reference/openrpc.json")).unwrap();
     let (methods, cases) = (document["methods"].as_array().unwrap(), cases());
-    let writes = methods.iter().filter(|it| it["x-effect"] == "write" || it["x-effect"] == "weighty");
-    let unwalked: Vec<_> =
-        writes.map(|it| &it["name"]).filter(|name| cases.iter().all(|it| **name != it.method)).collect();
+    let writes =
+        methods.iter().filter(|it| it["x-effect"] == "write" || it["x-effect"] == "weighty");
+    let unwalked: Vec<_> = writes
+        .map(|it| &it["name"])
+        .filter(|name| cases.iter().all(|it| **name != it.method))
+        .collect();
     assert!(unwalked.is_empty(), "add {unwalked:?} to write_cases.rs");
 }
 
@@ -77,7 +80,10 @@ fn check(case: &Case, whole: &[String], fault: Fault, mut caller: Caller) -> Res
             !undone.is_empty() && case.unmade.iter().all(|(part, it)| says(it) == is_undone(part))
         }
     };
-    ensure(is_explained, format_args!("applied {} of {}, and said {said}", done.len(), whole.len()))?;
+    ensure(
+        is_explained,
+        format_args!("applied {} of {}, and said {said}", done.len(), whole.len()),
+    )?;
     // An undo that may have failed stays in the journal as it was, and can be run again.
     let is_noted = done.is_empty() || caller.journal() != journal || case.method == "wi.undo";
     ensure(is_noted, "the journal passes over it")
@@ -97,7 +103,8 @@ fn applied(org: &Org, requests: &[Value]) -> Vec<String> {
     // These only read, but for the last: an upload that no item links to is never seen.
     const HARMLESS: [&str; 4] = ["/wiql", "/workitemsbatch", "/IdentityPicker", "wit/attachments"];
     let describe = |request: &Value| {
-        let [method, path, body] = ["method", "path", "body"].map(|it| request[it].as_str().unwrap());
+        let [method, path, body] =
+            ["method", "path", "body"].map(|it| request[it].as_str().unwrap());
         let is_done = request["status"].as_u64().is_some_and(|status| status < 300);
         let is_change = method != "GET" && !HARMLESS.iter().any(|it| path.contains(it));
         let path = path.split_once("/_apis").map_or(path, |it| it.1);

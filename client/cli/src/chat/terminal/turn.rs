@@ -31,7 +31,7 @@ pub(super) fn run(line: &Line, message: SendMessage) -> Result<(Result<Reply<Tur
     };
     let ((sender, events), own_line) = (mpsc::channel(), line.clone());
     let call =
-        std::thread::spawn(move || own_line.send(&message, &mut |event| _ = sender.send(event)));
+        std::thread::spawn(move || own_line.stream(&message, &mut |event| _ = sender.send(event)));
     let mut shown = String::new();
     'turn: loop {
         let (next_frame, mut has_news) = (Instant::now() + FRAME, false);

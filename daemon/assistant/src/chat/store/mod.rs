@@ -1,13 +1,13 @@
 //! Sessions in SQLite. Any number of processes can share the file.
 
 mod entries;
+mod file;
 mod locks;
 mod naming;
 mod sessions;
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
 use ado_protocol::{Attempt, Error, Result};
 pub(super) use entries::{Doubt, Memory};
@@ -60,41 +60,36 @@ type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 #[derive(Clone)]
 pub struct Store {
     connection: Arc<Mutex<Connection>>,
-    is_temporary: bool,
+    /// A temporary store has none.
+    path: Option<Arc<Path>>,
+    damage: Arc<OnceLock<Error>>,
 }
 
 impl Store {
     pub(super) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join("sessions.db");
-        let open = || -> Fallible<_> {
-            std::fs::create_dir_all(folder)?;
-            // SQLite does not wait for another process that is turning the log on.
-            let turn = std::fs::File::create(folder.join("open.lock"))?;
-            turn.lock()?;
-            let connection = Connection::open(&path)?;
-            connection.busy_timeout(Duration::from_secs(60))?;
-            connection.execute_batch(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON",
-            )?;
-            Self::prepare(connection, false)
-        };
-        open().map_err(|cause| ours(cause).about(path.display()))
+        file::open(&path).and_then(|it| Self::prepare(it, Some(path.into()))).map_err(ours)
     }
 
     pub(super) fn in_memory() -> Result<Self> {
         let connection = Connection::open_in_memory().or_cannot("start a temporary session")?;
-        Self::prepare(connection, true).map_err(ours)
+        Self::prepare(connection, None).map_err(ours)
     }
 
-    fn prepare(mut connection: Connection, is_temporary: bool) -> Fallible<Self> {
+    fn prepare(mut connection: Connection, path: Option<Arc<Path>>) -> Fallible<Self> {
         connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY")?;
         connection.set_prepared_statement_cache_capacity(64);
         migrate(&mut connection, MIGRATIONS)?;
-        Ok(Self { connection: Arc::new(connection.into()), is_temporary })
+        Ok(Self { connection: Arc::new(connection.into()), path, damage: Arc::default() })
     }
 
     pub(super) fn is_temporary(&self) -> bool {
-        self.is_temporary
+        self.path.is_none()
+    }
+
+    /// False once its file is found damaged, or has been moved away.
+    pub(super) fn is_sound(&self) -> bool {
+        self.damage.get().is_none() && self.path.as_deref().is_none_or(Path::exists)
     }
 
     pub(super) fn has_checked(&self, model: &str) -> Result<bool> {
@@ -130,7 +125,16 @@ impl Store {
 
     /// Other calls go on meanwhile, since this can wait for the disk or for another process.
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> Fallible<T>) -> Result<T> {
-        tokio::task::block_in_place(|| work(&mut self.connection.lock()).map_err(ours))
+        tokio::task::block_in_place(|| {
+            let mut connection = self.connection.lock();
+            self.damage.get().cloned().map_or(Ok(()), Err)?;
+            work(&mut connection).map_err(|cause| match &self.path {
+                Some(path) if cause.downcast_ref().is_some_and(file::is_damage) => {
+                    self.damage.get_or_init(|| file::give_up(&connection, path)).clone()
+                }
+                _ => ours(cause),
+            })
+        })
     }
 }
 
@@ -169,8 +173,9 @@ fn json<T: serde::de::DeserializeOwned>(row: &rusqlite::Row, column: usize) -> F
 fn ours(cause: Box<dyn std::error::Error>) -> Error {
     cause.downcast().map_or_else(
         |cause| {
-            Error::other(format!("cannot use the stored sessions: {cause}"))
-                .hint("check the disk and $ADO_HOME/sessions; --temporary-chat needs neither")
+            let error = Error::cannot("use the sessions in $ADO_HOME/sessions", cause);
+            let remedy = error.hint.as_deref().unwrap_or("check that folder and its disk");
+            error.clone().hint(format!("{remedy}; --temporary-chat needs no stored sessions"))
         },
         |error| *error,
     )

@@ -7,6 +7,7 @@ use ado_azure::Client;
 use ado_mirror::{Folder, Mirror, State, Status};
 use ado_protocol::mirror::{ITEMS_FILE, PAGES_FILE, Sync};
 use ado_protocol::{Error, Result, counted};
+use jiff::Timestamp;
 
 use super::follower::{SWEEP_EVERY, age};
 use super::registry::{Open, Shelf};
@@ -83,10 +84,10 @@ impl Call {
         let checked = folder.checked();
         mirror.blocking(move |index| folder.index_into(index)).await?;
         let how_old = match checked {
-            Some(_) => Some(age(checked)).filter(|age| *age > FRESH_FOR).map(last_checked),
+            Some(_) => (age(checked) > FRESH_FOR).then(|| last_checked(checked)),
             None => Some(match mirror.latest_change()? {
                 Some(day) => format!("may be old, as its latest change is of {day}"),
-                None => last_checked(Duration::MAX),
+                None => last_checked(None),
             }),
         };
         let how_old = how_old.map(|it| format!("the data folder {it}; `ado sync` updates it"));
@@ -120,7 +121,10 @@ impl Call {
         };
         let open = shelf.find(client.as_ref()).await?.ok_or_else(nothing)?;
         let mut status = open.mirror.status()?;
-        if status.state.is_blank() {
+        if status.state.is_blank() && !status.state.projects.is_empty() {
+            let message = format!("the mirror of {name} was damaged or outdated, and is empty");
+            return Err(Error::bad_input(message).hint("run `ado sync` to rebuild it"));
+        } else if status.state.is_blank() {
             return Err(nothing());
         }
         if let Some(client) = &client {
@@ -195,9 +199,10 @@ pub(super) fn caveats(
 }
 
 pub(super) fn age_caveat(open: &Open, state: &State) -> Option<String> {
-    let age = Some(age(state.checked)).filter(|age| *age > FRESH_FOR)?;
-    let why = open.problem().map(|problem| format!(": {}", problem.message));
-    Some(format!("the mirror {}{}", last_checked(age), why.unwrap_or_default()))
+    (age(state.checked) > FRESH_FOR).then(|| {
+        let why = open.problem().map(|problem| format!(": {}", problem.message));
+        format!("the mirror {}{}", last_checked(state.checked), why.unwrap_or_default())
+    })
 }
 
 pub(super) fn is_covered(state: &State, project: &str) -> bool {
@@ -206,13 +211,17 @@ pub(super) fn is_covered(state: &State, project: &str) -> bool {
 
 fn wiki_caveat(Status { state, .. }: &Status) -> Option<String> {
     let with_wikis = state.projects.iter().filter(|it| !it.filter.no_wiki);
-    let age = age(Some(with_wikis.filter_map(|it| it.wikis_checked).min()?));
-    (age > SWEEP_EVERY + FRESH_FOR).then(|| format!("the wiki {}", last_checked(age)))
+    let checked = Some(with_wikis.filter_map(|it| it.wikis_checked).min()?);
+    (age(checked) > SWEEP_EVERY + FRESH_FOR).then(|| format!("the wiki {}", last_checked(checked)))
 }
 
-pub(super) fn last_checked(age: Duration) -> String {
+pub(super) fn last_checked(time: Option<Timestamp>) -> String {
+    let age = age(time);
     let (count, unit) = match age.as_secs() / 60 {
-        _ if age == Duration::MAX => return "has not been checked for changes".into(),
+        _ if time.is_none() => return "has not been checked for changes".into(),
+        _ if age == Duration::MAX => {
+            return "may be old, as the clock was set back since its last check".into();
+        }
         minutes @ ..120 => (minutes, "minute"),
         minutes @ ..2880 => (minutes / 60, "hour"),
         minutes => (minutes / 1440, "day"),

@@ -76,7 +76,8 @@ impl<'a> Shelf<'a> {
 
     /// Like [`Self::find`], but a new token has none.
     pub fn known(&self, client: Option<&Client>) -> Result<Option<Arc<Open>>> {
-        let path = self.identity_of(client).map(|it| self.path(&it)).filter(|path| path.exists());
+        let path =
+            self.identity_of(client).map(|it| self.path(&it)).filter(|it| Mirror::was_made(it));
         path.map(|path| self.call.daemon().mirrors.open(&path)).transpose()
     }
 

@@ -71,7 +71,7 @@ impl Local {
         let waited = async { timeout(LONGEST_WAIT, refreshing?).await.ok()?.ok() };
         Ok(waited.await.unwrap_or_else(|| {
             if age(Some(when)) > FRESH_FOR {
-                call.notice(format!("{name} {}", last_checked(age(Some(when)))));
+                call.notice(format!("{name} {}", last_checked(Some(when))));
             }
             kept
         }))

@@ -3,13 +3,14 @@
 use std::mem::take;
 
 use ado_mirror::sync::{FilterChange, Plan, Report, preview};
-use ado_mirror::{Contents, Filter, Folder, FolderSettings, Update};
+use ado_mirror::{Contents, Filter, Folder, FolderSettings, Mirror, Update};
 use ado_protocol::mirror::{Export, Sync, Synced};
 use ado_protocol::{Done, Error, Progress, Result, counted};
 
 use super::read::only_project;
 use super::registry::Shelf;
 use crate::call::Call;
+use crate::session::Session;
 use crate::target::{Lead, Target};
 
 pub(super) async fn sync(call: Call, sync: Sync) -> Result<Synced> {
@@ -26,15 +27,21 @@ pub(super) async fn sync(call: Call, sync: Sync) -> Result<Synced> {
     let attachments =
         sync.include_attachments || settings.as_ref().is_some_and(|it| it.include_attachments);
     let plan = plan(&call, sync, settings, session.project_if_any());
-    let open = Shelf::own(&call, &session).await?;
-    let (mirror, client) = (&open.mirror, &session.client);
+    let (mut open, client) = (Shelf::own(&call, &session).await?, &session.client);
     if call.context().dry_run {
-        return Ok(Synced { dry_run: true, ..summary(preview(mirror, client, &plan).await?) });
+        let previewed = preview(&open.mirror, client, &plan).await?;
+        return Ok(Synced { dry_run: true, ..summary(previewed) });
     }
 
-    let on_progress = |Progress { label, done, total }| call.progress(label, done, total);
-    let syncing = ado_mirror::sync::sync(mirror, client, &plan, &on_progress);
-    let mut report = tokio::join!(syncing, super::remembered::refresh(mirror, &session)).0?;
+    let mut filled = fill(&call, &session, &open.mirror, &plan).await;
+    if !open.mirror.is_sound() {
+        call.notice("the mirror was damaged, so it was begun again");
+        // Windows removes no file that is open.
+        drop(open);
+        open = Shelf::own(&call, &session).await?;
+        filled = fill(&call, &session, &open.mirror, &plan).await;
+    }
+    let (mirror, (mut report, [items, comments, pages])) = (&open.mirror, filled?);
     let (failures, missing) = (take(&mut report.failures), take(&mut report.missing));
     let complete = failures.is_empty() && missing.is_empty();
     // The cause decides the exit code.
@@ -45,7 +52,6 @@ pub(super) async fn sync(call: Call, sync: Sync) -> Result<Synced> {
         call.fail_part(error.hint("`ado sync` carries on from here"));
     }
 
-    let [items, comments, pages] = mirror.blocking(|mirror| mirror.size()).await?;
     let mut synced = Synced { complete, items, comments, pages, ..summary(report) };
     match folder {
         Some(folder) if complete => {
@@ -64,6 +70,19 @@ pub(super) async fn sync(call: Call, sync: Sync) -> Result<Synced> {
         open.follow(session.client);
     }
     Ok(synced)
+}
+
+/// Gives what was done, and the mirror's size afterwards.
+async fn fill(
+    call: &Call,
+    session: &Session,
+    mirror: &Mirror,
+    plan: &Plan,
+) -> Result<(Report, [usize; 3])> {
+    let on_progress = |Progress { label, done, total }| call.progress(label, done, total);
+    let syncing = ado_mirror::sync::sync(mirror, &session.client, plan, &on_progress);
+    let report = tokio::join!(syncing, super::remembered::refresh(mirror, session)).0?;
+    Ok((report, mirror.blocking(Mirror::size).await?))
 }
 
 fn plan(call: &Call, sync: Sync, folder: Option<FolderSettings>, current: Option<&str>) -> Plan {

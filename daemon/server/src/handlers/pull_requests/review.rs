@@ -52,10 +52,32 @@ pub(super) async fn reviewers(call: Call, asked: EditReviewers) -> Result<Outcom
         let removing =
             join_all(removed.iter().map(|it| client.remove_reviewer(permit, &pull, &it.id)));
         let (adding, removing) = join(adding, removing).await;
-        let errors =
-            adding.into_iter().map(|it| it.map(drop)).chain(removing).filter_map(Result::err);
-        errors.for_each(|error| call.fail_part(error.into()));
-        Ok(client.pull_request(pull.id).await?.reviewers)
+        let fail = |verb, who: &Person, error: ado_azure::Error| {
+            call.fail_part(error.cause.about(format_args!("cannot {verb} {}", who.display_name)));
+        };
+        let mut known = pull.reviewers.clone();
+        for (new, outcome) in added.iter().zip(adding) {
+            match outcome {
+                Ok(saved) => {
+                    known.retain(|it| it.person.id != new.person.id);
+                    known.push(saved);
+                }
+                Err(error) => fail("add", &new.person, error),
+            }
+        }
+        for (old, outcome) in removed.iter().zip(removing) {
+            match outcome {
+                Ok(()) => known.retain(|it| it.person.id != old.id),
+                Err(error) => fail("remove", old, error),
+            }
+        }
+        Ok(client.pull_request(pull.id).await.map_or_else(
+            |error| {
+                call.notice(format!("the list is from before, with these changes: {error}"));
+                known
+            },
+            |now| now.reviewers,
+        ))
     };
     call.write(&session, change, apply).await
 }

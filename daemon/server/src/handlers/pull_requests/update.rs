@@ -72,16 +72,20 @@ pub(super) async fn update(call: Call, asked: UpdatePullRequest) -> Result<Outco
         .details(may_merge.then_some("Auto-complete is set, so it may merge at once."))
         .weighty_if(may_merge);
     let apply = async |permit| {
-        let mut latest = None;
+        let (mut latest, mut made) = (None, Vec::new());
         for edits in edits.chunk_by(|a, b| step(a) == step(b)) {
             match send(client, permit, &pull, edits).await {
                 Ok(updated) => latest = Some(updated),
                 Err(error) if latest.is_none() => return Err(error),
                 Err(error) => {
-                    call.fail_part(error.about("only part of the change was made"));
+                    let made = made.join(", ");
+                    call.fail_part(
+                        error.about(format_args!("only part of the change was made ({made})")),
+                    );
                     break;
                 }
             }
+            made.extend(edits.iter().map(|(_, name, _)| *name));
         }
         Ok(latest.unwrap_or(pull))
     };

@@ -1,8 +1,10 @@
 //! `doctor`. Each check runs unless one that it depends on has failed.
 
+use std::io::Write;
+
 use ado_azure::probe::Unreached;
 use ado_protocol::setup::{Check, Diagnose, Diagnosis};
-use ado_protocol::{Error, ErrorKind, Result, counted};
+use ado_protocol::{Attempt, Error, ErrorKind, Result, counted};
 
 use super::auth::try_out;
 use crate::call::Call;
@@ -26,7 +28,15 @@ pub(super) async fn diagnose(call: Call, _: Diagnose) -> Result<Diagnosis> {
         Ok(target) => mirror(&call, target).await,
         Err(_) => Check::skipped("Mirror"),
     });
+    checks.extend(try_the_disk(&call).err().map(|it| Check::failed("Disk", it, "check ADO_HOME")));
     Ok(Diagnosis(checks))
+}
+
+/// A log that cannot be written says so nowhere else.
+fn try_the_disk(call: &Call) -> Result<()> {
+    let home = call.daemon().home.path();
+    let written = tempfile::tempfile_in(home).and_then(|mut file| file.write_all(b"ado"));
+    written.or_cannot(format_args!("write to {}", home.display()))
 }
 
 /// Adds [`CHECKS`] in order, up to the first that fails.
@@ -126,7 +136,10 @@ fn configuration(call: &Call) -> Result<Check> {
 async fn mirror(call: &Call, target: Target) -> Check {
     let look = async {
         let local = call.local_mirror(target).await?;
-        Ok::<_, Error>((local.mirror.blocking(|mirror| mirror.size()).await?, local.caveats))
+        Ok::<_, Error>((
+            local.mirror.blocking(|it| it.verify().and_then(|()| it.size())).await?,
+            local.caveats,
+        ))
     };
     match look.await {
         Ok(([items, _, pages], caveats)) => {

@@ -115,7 +115,13 @@ pub(super) async fn edit_step(call: Call, asked: EditTestStep) -> Result<Outcome
     call.write(session, change, |permit| async move {
         let saved = session.client.patch_item(permit, item.id, patch).await?;
         call.keep(session, Written::Items(vec![saved.id])).await;
-        Ok(with_steps(call, &session.client, &[saved]).await.remove(0))
+        // Nothing that fails from here on is a failure of the write.
+        let showing = call.nested(call.context().clone(), call.effect());
+        let case = with_steps(&showing, &session.client, &[saved]).await.remove(0);
+        for lack in showing.caveats() {
+            call.notice(format!("the step is saved, but the case cannot be shown whole: {lack}"));
+        }
+        Ok(case)
     })
     .await
 }

@@ -10,6 +10,7 @@ use ado_protocol::{Change, Error, Outcome, Result, counted, same_name};
 use super::plans::Place;
 use super::runs::{describe, must_be_open, named_run, read_run};
 use crate::call::Call;
+use crate::journal::Entry;
 use crate::session::Session;
 use crate::target::Reference;
 
@@ -59,8 +60,11 @@ async fn in_run(
     let and = if complete { " and complete it" } else { "" };
     let summary = format!("Record {} in test run {id}{and}", counted(chosen.len(), "outcome"));
     let change = recording.change(&run.project, summary, chosen.iter().map(line).collect());
-    call.write(&session, change, |permit| recording.save(&session, permit, &run, &chosen, complete))
-        .await
+    let (session, run, chosen) = (&session, &run, &chosen);
+    call.write_undoable(session, change, |permit, entry| async move {
+        recording.save(session, permit, &entry, run, chosen, complete).await
+    })
+    .await
 }
 
 async fn in_plan(
@@ -84,16 +88,24 @@ async fn in_plan(
     }
     let summary =
         format!("Record {} in a new test run of {}", counted(points.len(), "outcome"), plan.name);
-    call.write(session, recording.change(&plan.project, summary, lines), |permit| async move {
+    let change = recording.change(&plan.project, summary, lines);
+    call.write_undoable(session, change, |permit, entry| async move {
         let client = &session.client;
-        let run = client.create_test_run(permit, &plan.project, &plan.name, plan.id, &points).await?;
+        let run =
+            client.create_test_run(permit, &plan.project, &plan.name, plan.id, &points).await?;
         let fill = async {
             let results = client.test_results(&plan.project, run.id, &[], None).await?;
-            recording.save(session, permit, &run, &recording.choose(&results.items)?, true).await
+            recording
+                .save(session, permit, &entry, &run, &recording.choose(&results.items)?, true)
+                .await
         };
         fill.await.map_err(|error| {
             let id = run.id;
-            error.hint(format!("test run {id} was created; see `ado test run {id}`, and go on with --run {id} --complete"))
+            let error =
+                entry.failed_partway(error.about(format_args!("test run {id} was created")));
+            error.hint(format!(
+                "see `ado test run {id}`, and if it is open go on with --run {id} --complete"
+            ))
         })
     })
     .await
@@ -138,6 +150,7 @@ impl Recording<'_> {
         &self,
         session: &Session,
         permit: Permit,
+        entry: &Entry,
         run: &TestRun,
         chosen: &[(&TestResult, &'static str)],
         complete: bool,
@@ -147,11 +160,19 @@ impl Recording<'_> {
             chosen.iter().map(|&(it, outcome)| Verdict { result: it.id, outcome, comment });
         let verdicts: Vec<_> = verdicts.collect();
         session.client.record_outcomes(permit, &run.project, run.id, &verdicts).await?;
+        let after = |done: &str, error: Error| {
+            entry.failed_partway(
+                error.about(format_args!("the outcomes are recorded{done}, but then")),
+            )
+        };
         if complete {
-            session.client.complete_test_run(permit, &run.project, run.id).await?;
+            let completed = session.client.complete_test_run(permit, &run.project, run.id).await;
+            completed.map_err(|error| after("", error.cause))?;
         }
         // The reply to a patch has only ids.
-        let (run, Listing { items: mut results, .. }) = read_run(session, run.id, None).await?;
+        let done = if complete { " and the run is completed" } else { "" };
+        let (run, Listing { items: mut results, .. }) =
+            read_run(session, run.id, None).await.map_err(|error| after(done, error))?;
         results.retain(|result| verdicts.iter().any(|verdict| verdict.result == result.id));
         Ok(TestRunDetail { run, results })
     }

@@ -1,12 +1,14 @@
 //! Finds out what a failed save means: applied after all, worth another go, or why it failed.
 
+use std::time::Instant;
+
 use ado_azure::Client;
 use ado_azure::query::QueryScope;
 use ado_azure::work_items::Selection;
 use ado_protocol::work_items::{Relation, WorkItem, fields};
 use ado_protocol::{Error, ErrorKind, Result};
 use ado_wiql::{Condition, Direction, Macro, Query, field};
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 
 use super::allowed::check_allowed;
 use super::draft::{Draft, brief};
@@ -15,7 +17,7 @@ use super::send::Sender;
 use crate::handlers::history::changes_of;
 use crate::journal::{Journal, Step};
 
-/// How far the service's clock may be behind ours, for a new item to be recognized.
+/// How far the clocks of the service's machines may differ, for a new item to be recognized.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(30);
 
 impl Sender<'_> {
@@ -24,7 +26,7 @@ impl Sender<'_> {
         &self,
         draft: &Draft,
         mut error: ado_azure::Error,
-        sent: Timestamp,
+        sent: Instant,
     ) -> Result<WorkItem> {
         if !draft.unlink.is_empty() && matches!(error.status, Some(400 | 412)) {
             error = match self.unlink_afresh(draft).await {
@@ -52,7 +54,7 @@ impl Sender<'_> {
     }
 
     /// The one item like `draft` that the caller has just created, and that no earlier write did.
-    async fn find_created(&self, draft: &Draft, sent: Timestamp) -> Option<WorkItem> {
+    async fn find_created(&self, draft: &Draft, sent: Instant) -> Option<WorkItem> {
         const CANDIDATES: usize = 200;
         let same =
             [fields::PROJECT, fields::TYPE, fields::TITLE].map(|it| field(it).eq(draft.text(it)));
@@ -63,15 +65,15 @@ impl Sender<'_> {
         let ids =
             self.client().query(&query, QueryScope::default(), Some(CANDIDATES)).await.ok()?.ids;
         let mut items = self.client().work_items(&ids.items, Selection::EVERYTHING).await.ok()?;
-        let (since, parent) = (sent - CLOCK_SLACK, draft.far_ends().next());
+        // By the service's clock, since ours may be wrong.
+        let since = self.client().server_time().await.ok()? - sent.elapsed() - CLOCK_SLACK;
+        let parent = draft.far_ends().next();
         items.retain(|item| {
             item.time(fields::CREATED_DATE).is_some_and(|it| it.0 >= since)
                 && item.parent() == parent
         });
         let journal = Journal::of(&self.session.target);
-        let recent =
-            journal.entries().flatten().map(|it| it.record()).take_while(|it| it.at.0 >= since);
-        for step in recent.flat_map(|record| record.steps) {
+        for step in journal.entries().flatten().flat_map(|entry| entry.record().steps) {
             items.retain(|item| !matches!(&step, Step::Appeared(earlier) if earlier.id == item.id));
         }
         items.pop().filter(|_| items.is_empty())

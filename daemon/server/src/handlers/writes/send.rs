@@ -1,13 +1,13 @@
 //! Sends an allowed plan, and accounts for each of its items.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use ado_azure::{Client, Permit};
 use ado_mirror::sync;
 use ado_protocol::work_items::{Action, Relation, WorkItem, Written, WrittenItem, fields};
 use ado_protocol::{Error, ErrorKind, Result, counted};
 use futures::future::join_all;
-use jiff::Timestamp;
 
 use super::draft::Draft;
 use super::plan::Plan;
@@ -32,7 +32,7 @@ impl Sender<'_> {
     pub async fn send(self, mut plan: Plan) -> Result<Written> {
         let saved = self.save_in_waves(&mut plan.drafts).await;
         let deleted = join_all(plan.deletes.iter().map(|item| self.delete(item))).await;
-        let restored = join_all(plan.restores.iter().map(|item| self.restore(item.id))).await;
+        let restored = join_all(plan.restores.iter().map(|item| self.restore(item))).await;
         let gone = deleted.iter().flatten().map(|it| Step::Deleted(it.item.id));
         self.note(gone.chain(restored.iter().flatten().map(|it| Step::Appeared(it.item.clone()))));
 
@@ -118,7 +118,7 @@ impl Sender<'_> {
     }
 
     async fn save(&self, drafts: &[&Draft]) -> Vec<Result<WorkItem>> {
-        let sent = Timestamp::now();
+        let sent = Instant::now();
         let patches: Vec<_> = drafts.iter().map(|draft| draft.patch()).collect();
         let answers = self.client().patch_items(self.permit, &patches).await;
         let settled = drafts.iter().zip(answers).map(|(draft, answer)| async move {
@@ -140,13 +140,17 @@ impl Sender<'_> {
         Ok(written(Action::Deleted, item.clone()))
     }
 
-    async fn restore(&self, id: u32) -> Result<WrittenItem> {
+    async fn restore(&self, recycled: &WorkItem) -> Result<WrittenItem> {
+        let id = recycled.id;
         let item = match self.client().restore_item(self.permit, id).await {
-            Err(error) if error.kind() != ErrorKind::OutcomeUnknown => Err(error),
-            Err(unknown) => self.client().work_item(id).await.map_err(|_| unknown),
-            Ok(()) => self.client().work_item(id).await,
+            Err(error) if error.kind() != ErrorKind::OutcomeUnknown => return Err(error.into()),
+            Err(unknown) => self.client().work_item(id).await.map_err(|_| unknown)?,
+            Ok(()) => self.client().work_item(id).await.unwrap_or_else(|error| {
+                self.call.notice(format!("{id} is restored, but cannot be shown whole: {error}"));
+                recycled.clone()
+            }),
         };
-        Ok(written(Action::Restored, item?))
+        Ok(written(Action::Restored, item))
     }
 
     fn note(&self, steps: impl Iterator<Item = Step>) {
@@ -181,13 +185,14 @@ impl Sender<'_> {
     /// A reply has all of its own item, and nothing of those at the other end of its links.
     async fn refresh_mirror(&self, plan: &Plan, items: &[WrittenItem]) {
         let changed = items.iter().filter(|it| it.action != Action::Unchanged);
-        let (gone, present): (Vec<_>, Vec<_>) =
-            changed.partition(|it| it.action == Action::Deleted);
+        // What the recycle bin tells of an item has no revision.
+        let (unread, present): (Vec<_>, Vec<_>) =
+            changed.partition(|it| it.action == Action::Deleted || it.item.rev == 0);
         let restored = present.iter().filter(|it| it.action == Action::Restored);
         let mut stale = plan.far_ends();
-        stale.extend(gone.iter().map(|it| it.item.id));
+        stale.extend(unread.iter().map(|it| it.item.id));
         stale.extend(restored.flat_map(|it| &it.item.relations).filter_map(Relation::item_id));
-        if gone.len() + present.len() > 0 {
+        if unread.len() + present.len() > 0 {
             let present = present.into_iter().map(|it| it.item.clone()).collect();
             self.call
                 .keep(self.session, sync::Written::Batch(present, Vec::from_iter(stale)))

@@ -15,7 +15,7 @@ pub(super) struct WorkBranch {
     pub repository: Repository,
     pub name: String,
     /// Where it is to start, or `None` if it exists.
-    base: Option<Branch>,
+    pub base: Option<Branch>,
 }
 
 impl WorkBranch {

@@ -42,10 +42,13 @@ pub(super) async fn start(call: Call, asked: StartWork) -> Result<Outcome<Starte
         if let Some(branch) = branch {
             branch.create(client, permit).await?;
         }
-        let written = Sender { call, session, permit, entry }.send(Plan::of(vec![draft])).await;
+        let sender = Sender { call, session, permit, entry: entry.clone() };
+        let written = sender.send(Plan::of(vec![draft])).await;
         let written = written.map_err(|error| match branch {
-            Some(it) => {
-                error.about(format_args!("the branch {} exists, but {id} is not started", it.name))
+            Some(WorkBranch { name, base, .. }) => {
+                let error =
+                    error.about(format_args!("the branch {name} exists, but {id} is not started"));
+                if base.is_some() { entry.failed_partway(error) } else { error }
             }
             None => error,
         })?;
