@@ -25,6 +25,7 @@ from wire import Params, Wire, connected, request_of
 from bench import row, shown, table
 
 COLUMNS = ["First time", "CLI", "MCP", "Socket", "LSP"]
+METHOD = re.compile(r'\S+ \{["}]')
 MOST_RUNS = 7
 ENOUGH_SECONDS = 1.5
 Timing = dict[str, float]
@@ -87,7 +88,7 @@ class Sweep:
     def request(self, text: str) -> tuple[str, Params]:
         line = self.line(text)
         method, _, params = line.partition(" ")
-        if "." in method:
+        if METHOD.match(line):
             request = method, {"context": self.wire.context, **json.loads(params)}
         else:
             request = request_of(self.bench, self.wire, self.bench.ado(line))
@@ -95,7 +96,7 @@ class Sweep:
         return request
 
     def by_command(self, text: str) -> Work | None:
-        is_method = "." in text.partition(" ")[0]
+        is_method = METHOD.match(text)
         return (
             None if is_method else partial(self.bench.run, self.bench.ado(self.line(text)), (0, 1))
         )

@@ -199,6 +199,6 @@ fn a_misspelt_filter_or_a_limit_of_nothing_does_not_pass_for_no_match() {
     assert_has(&user.ado("children 1 --assigned-to Sam").fails(1), &["assignee `Sam`"]);
     assert_eq!(user.ado("search zeppelin --type bug --area dock").exits(0).stderr, UNCHECKED);
     for command in ["search gateway -n 0", "grep . -n 0"] {
-        assert_has(&user.ado(command).fails(2), &["--limit"]);
+        assert_has(&user.ado(command).fails(2), &["--top"]);
     }
 }

@@ -5,25 +5,24 @@ use std::collections::BTreeSet;
 
 use ado_protocol::mirror::{Grep, GrepField, GrepHit, GrepMatch, ItemRecord, Remark, Transition};
 use ado_protocol::{Error, Result};
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::Regex;
 use rusqlite::Connection;
 
 use super::record::transitions;
-use super::{Found, checked_limit, item_record};
+use super::{Found, checked_limit, item_record, pattern};
 use crate::Mirror;
 use crate::index::Facets;
 use crate::store::{Sql, SqlResult, abort};
 
 const USUAL_LIMIT: usize = 50;
 const USUAL_CONTEXT: usize = 60;
+/// For all the matches of an answer, each of which takes about [`MATCH_BYTES`] besides its text.
+const MOST_BYTES: usize = 64 << 20;
+const MATCH_BYTES: usize = 200;
 
 impl Mirror {
     pub fn grep(&self, grep: &Grep, project: Option<&str>) -> Result<Found<GrepHit>> {
-        let pattern = RegexBuilder::new(&grep.pattern).case_insensitive(grep.ignore_case).build();
-        let pattern = pattern.map_err(|cause| {
-            Error::bad_input(format!("the pattern is not a regular expression: {cause}"))
-                .hint("put `\\` before any of `.*+?()[]{}|^$` to match it as it is")
-        })?;
+        let pattern = pattern::compile(&grep.pattern, grep.ignore_case)?;
         let asked = if grep.fields.is_empty() { &GrepField::USUAL[..] } else { &grep.fields };
         let first_mentions = asked.iter().enumerate().filter(|(at, it)| !asked[..*at].contains(it));
         let fields: Vec<_> = first_mentions.map(|(_, field)| *field).collect();
@@ -34,7 +33,8 @@ impl Mirror {
             let scan = Scan { db, pattern: &pattern, only: &only, limit };
             let ids = scan.fields(&fields)?;
             let records = ids.iter().take(limit).filter_map(|id| item_record(db, *id).transpose());
-            let hits = records.map(|record| hit(record?, &fields, &pattern, context));
+            let mut room = MOST_BYTES;
+            let hits = records.map(|record| hit(record?, &fields, &pattern, context, &mut room));
             Ok(Found { items: hits.collect::<SqlResult<_>>()?, more: ids.len() > limit })
         })
     }
@@ -110,6 +110,11 @@ fn gave_up(cause: fancy_regex::Error) -> rusqlite::Error {
     abort(error.hint("simplify its repetitions, or do without look-around and back-references"))
 }
 
+fn too_much() -> rusqlite::Error {
+    let error = Error::bad_input(format!("the matches come to over {} MB", MOST_BYTES >> 20));
+    abort(error.hint("narrow the pattern, or lower --top or --context-chars"))
+}
+
 /// The table and column that hold a field.
 fn place(field: GrepField) -> Option<(&'static str, &'static str)> {
     Some(match field {
@@ -132,6 +137,7 @@ fn hit(
     fields: &[GrepField],
     pattern: &Regex,
     context: usize,
+    room: &mut usize,
 ) -> SqlResult<GrepHit> {
     let mut matches = Vec::new();
     for &field in fields {
@@ -141,10 +147,13 @@ fn hit(
                 let found = found.map_err(gave_up)?;
                 offset += text[counted_to..found.start()].chars().count();
                 counted_to = found.start();
+                let context = around(text, found.range(), context);
+                let bytes = MATCH_BYTES + found.range().len() + context.len();
+                *room = room.checked_sub(bytes).ok_or_else(too_much)?;
                 matches.push(GrepMatch {
                     field,
                     matched: found.as_str().into(),
-                    context: around(text, found.range(), context),
+                    context,
                     offset,
                     comment_author: remark.map(|it| it.author.clone()),
                     comment_date: remark.map(|it| it.date.clone()),
