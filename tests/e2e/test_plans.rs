@@ -132,6 +132,25 @@ fn steps_are_added_and_removed_anywhere_and_no_id_is_used_twice() {
 }
 
 #[test]
+fn changes_of_steps_are_undone_unless_somebody_has_made_another() {
+    let org = Org::start();
+    let (user, before) = (User::of(&org), steps_xml(&org, 77));
+    let changes = ["1 --remove", "1 --action Wave", "3 --add --action Wait"];
+    for change in changes {
+        user.ado(&format!("test step 77 {change}")).ok();
+    }
+    for _ in changes {
+        user.ado("wi undo").ok();
+    }
+    assert_eq!(steps_xml(&org, 77), before);
+
+    user.ado("test step 77 1 --remove").ok();
+    User::of(&org).ado("test step 77 1 --action Theirs").ok();
+    user.ado("wi undo").fails(6);
+    assert_has(&steps_xml(&org, 77), &["Theirs"]);
+}
+
+#[test]
 fn the_work_item_commands_show_steps_and_never_erase_them() {
     let org = Org::start();
     let (user, before) = (User::of(&org), steps_xml(&org, 77));

@@ -82,9 +82,7 @@ async fn upload(call: Call, asked: UploadAttachments) -> Result<Outcome<Vec<Atta
         };
         let linked = after.relations.iter().filter(is_new).cloned().collect();
         let step = Step::Updated { id, fields: BTreeMap::new(), linked, unlinked: Vec::new() };
-        if let Err(error) = entry.change(|record| record.steps.push(step)) {
-            call.notice(format!("this write cannot be undone: {error}"));
-        }
+        call.keep_for_undo(&entry, step);
         call.keep(session, Written::Item(after.into())).await;
         Ok(attached)
     });

@@ -13,6 +13,7 @@ use ado_protocol::{Change, Error, Outcome, Result, counted};
 use super::plans::Place;
 use super::steps::{self, STEPS};
 use crate::call::Call;
+use crate::journal::Step;
 use crate::session::Session;
 use crate::target::Reference;
 
@@ -112,8 +113,11 @@ pub(super) async fn edit_step(call: Call, asked: EditTestStep) -> Result<Outcome
     let patch = &Patch::at(asked.rev.unwrap_or(item.rev)).add(STEPS, xml);
     let summary = format!("{verb} step {} of {}: {}", asked.step, item.id, item.title());
     let (call, change) = (&call, Change::new(item.project(), summary).details(details));
-    call.write(session, change, |permit| async move {
+    call.write_undoable(session, change, |permit, entry| async move {
         let saved = session.client.patch_item(permit, item.id, patch).await?;
+        let values = [item, &saved].map(|it| it.fields.get(STEPS).cloned().unwrap_or_default());
+        let (id, fields) = (item.id, [(STEPS.into(), values)].into());
+        call.keep_for_undo(&entry, Step::Updated { id, fields, linked: vec![], unlinked: vec![] });
         call.keep(session, Written::Items(vec![saved.id])).await;
         // Nothing that fails from here on is a failure of the write.
         let showing = call.nested(call.context().clone(), call.effect());
