@@ -85,7 +85,7 @@ fn a_project_narrows_it_and_a_cut_list_says_so() {
     let ran = user.ado("status --project fleet --top 1 --json").exits(0);
     assert_eq!(ran.json()["items"][0]["fields"]["System.TeamProject"], "Fleet");
     assert_eq!(ran.json()["failedRuns"], json!([]));
-    assert_has(&ran.stderr, &["more than these 1", "--top"]);
+    assert_has(&ran.stderr, &["more open items than these 1", "--top"]);
     assert_has(&user.ado("status --project Flet").fails(2), &["no project `Flet`", "Fleet"]);
 }
 

@@ -193,8 +193,19 @@ impl Place<'_> {
             .and(field(fields::ASSIGNED_TO).eq(Macro::me()))
             .and(Condition::any(is_open))
             .order_by(fields::CHANGED_DATE, Direction::Descending);
-        let found = self.call.rows(&self.session, &query.into(), Some(top)).await;
-        Some((self.name.clone(), self.keep(Part::Items, [found]).pop()?))
+        let (call, session, written) = (self.call, &self.session, &query.into());
+        let found = async {
+            let mut matched = call.matched(session, written, Some(top)).await?;
+            // Of the five lists, the note must say which was cut.
+            if std::mem::take(&mut matched.places.more) {
+                let place = self.name.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
+                call.notice(format!(
+                    "you have more open items{place} than these {top}; raise --top to see them"
+                ));
+            }
+            call.rows_of(session, written, matched).await
+        };
+        Some((self.name.clone(), self.keep(Part::Items, [found.await]).pop()?))
     }
 
     fn only_project(&self) -> Option<&str> {

@@ -55,7 +55,16 @@ impl Call {
         written: &Written,
         top: Option<usize>,
     ) -> Result<ItemList> {
-        let Matched { places, columns, as_of } = self.matched(session, written, top).await?;
+        self.rows_of(session, written, self.matched(session, written, top).await?).await
+    }
+
+    /// Reads the items that `written` matched.
+    pub async fn rows_of(
+        &self,
+        session: &Session,
+        written: &Written,
+        Matched { places, columns, as_of }: Matched,
+    ) -> Result<ItemList> {
         let places = self.listed(places);
         let mut list = ItemList::with_columns(columns, !written.query.is_flat());
         let mut ids: Vec<_> = places.iter().map(|place| place.id).collect();
