@@ -53,6 +53,6 @@ pub use error::{Attempt, Error, ErrorKind, Result};
 pub use generated::Generated;
 pub use names::{is_guid, same_name};
 pub use operation::{Effect, Event, Operation, Progress, Reply, Service, TEXT_OR_FILE};
-pub use spellings::{is_me, with_spellings};
+pub use spellings::{is_me, item_number, with_spellings};
 pub use time::Time;
 pub use wording::{counted, fitted, shortened};

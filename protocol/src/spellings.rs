@@ -45,8 +45,7 @@ pub fn is_me(person: &str) -> bool {
     ["me", "@me"].iter().any(|me| me.eq_ignore_ascii_case(person.trim()))
 }
 
-/// `42`, `#42` or `AB#42`, for an argument that takes no URL.
-pub(crate) fn item_number(text: &str) -> Result<u32, &'static str> {
-    let digits = text.trim().trim_start_matches("AB#").trim_start_matches('#');
-    digits.parse().map_err(|_| "give the work item's number")
+/// The number in `42`, `#42` or `AB#42`.
+pub fn item_number(text: &str) -> Option<u32> {
+    text.trim().trim_start_matches("AB#").trim_start_matches('#').parse().ok()
 }

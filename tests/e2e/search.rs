@@ -84,6 +84,7 @@ fn search_finds_words_as_people_type_them() {
         ("heapdump", json!([5])),
         ("4", json!([4, 1])),
         ("#3", json!([3])),
+        ("AB#3", json!([3])),
         ("restart", json!(["/Ops/Runbook"])),
         ("payment NOT accepted", json!([4])),
         ("gateway OR payment", json!([])),
@@ -200,5 +201,74 @@ fn a_misspelt_filter_or_a_limit_of_nothing_does_not_pass_for_no_match() {
     assert_eq!(user.ado("search zeppelin --type bug --area dock").exits(0).stderr, UNCHECKED);
     for command in ["search gateway -n 0", "grep . -n 0"] {
         assert_has(&user.ado(command).fails(2), &["--top"]);
+    }
+}
+
+#[test]
+fn an_item_goes_by_any_spelling_of_its_number_or_by_its_url() {
+    let org = Org::with_items(33);
+    let user = User::of(&org);
+    let url = format!("{}/Dock%20Yard/_workitems/edit/4", org.url);
+    user.ado("fetch '#5' AB#6").arg(&url).ok();
+    for command in ["show", "children"] {
+        let expected = user.ado(&format!("{command} 4")).json();
+        for spelling in ["#4", "AB#4", &url] {
+            assert_eq!(user.ado(command).arg(spelling).json(), expected, "{command} {spelling}");
+        }
+    }
+    let page = format!("{}/Dock%20Yard/_wiki/wikis/Dock-Yard.wiki/1/Home", org.url);
+    assert_has(&user.ado("show").arg(page).fails(2), &["ado wiki show"]);
+}
+
+#[test]
+fn a_url_is_not_answered_from_the_data_of_another_organization() {
+    let (org, other) = (Org::with_items(33), Org::with_items(33));
+    other.set_fields(4, &[("System.Title", "Elsewhere")]);
+    let user = User::of(&org);
+    user.ado("sync --data-dir .ado-search").ok();
+    user.configure(&format!("[connections.other]\nurl = '{}'", other.url));
+    let [ours, theirs] = [&org, &other].map(|it| format!("{}/Fleet/_workitems/edit/4", it.url));
+    assert_has(&user.ado("show").arg(ours).ok(), &["Rebook a slot"]);
+    for command in ["show", "children", "wi similar"] {
+        assert_has(&user.ado(command).arg(&theirs).fails(2), &["is mirrored yet"]);
+        let in_folder = user.ado(command).arg(&theirs).arg("--data-dir=.ado-search");
+        assert_has(&in_folder.fails(2), &["holds data from"]);
+    }
+    assert_has(&user.ado("fetch").arg(&theirs).fails(2), &["holds data from"]);
+
+    let elsewhere = tempfile::tempdir().unwrap();
+    user.ado("fetch").arg(&theirs).within(&elsewhere).ok();
+    assert_has(&user.ado("show").arg(&theirs).ok(), &["Elsewhere"]);
+    assert_has(&user.ado("show 4").within(&elsewhere).ok(), &["Rebook a slot"]);
+}
+
+#[test]
+fn the_index_follows_edits_moves_and_deletions() {
+    let org = Org::with_items(33);
+    let user = User::of(&org);
+    for id in [5, 6, 7, 8] {
+        org.set_fields(id, &[("System.Title", "Zeppelin"), ("System.Tags", "Luft")]);
+    }
+    user.ado("sync '*'").ok();
+    assert_eq!(found(&user, "--tag luft", "zeppelin"), json!([8, 7, 6, 5]));
+
+    org.set_fields(5, &[("System.Title", "Blimp")]);
+    org.move_task(6, "Fleet", "To Do");
+    let retag = json!([{"op": "replace", "path": "/fields/System.Tags", "value": "Größe"}]);
+    org.api("PATCH", "_apis/wit/workitems/7", retag);
+    org.delete_item(8, false);
+    org.control("POST", "rename-area", json!({"path": "Dock Yard\\Gate", "name": "Entrance"}));
+    user.ado("sync").ok();
+    for (filter, query, expected) in [
+        ("", "zeppelin", json!([7, 6])),
+        ("--tag luft", "zepp", json!([6])),
+        ("--tag GRÖßE --assigned-to me", "zeppelin", json!([7])),
+        ("--tag gro\u{308}ße", "zeppelin", json!([7])),
+        ("--project fleet --state 'to do'", "zeppelin", json!([6])),
+        ("--project 'Dock Yard'", "zeppelin", json!([7])),
+        ("--area 'dock yard/entr'", "blimp", json!([5])),
+        ("--area 'dock yard/gate/'", "blimp", json!([])),
+    ] {
+        assert_eq!(found(&user, filter, query), expected, "{filter} {query}");
     }
 }

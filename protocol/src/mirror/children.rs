@@ -11,9 +11,9 @@ use crate::{Cell, Document, Effect, Operation, Render, Table, counted};
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListChildren {
-    /// The parent's id.
-    #[arg(value_parser = crate::spellings::item_number)]
-    pub id: u32,
+    /// The parent's id or pasted URL.
+    #[arg(required = true)]
+    pub id: String,
     /// List every descendant.
     #[arg(short, long)]
     pub recursive: bool,

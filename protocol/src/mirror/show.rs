@@ -12,7 +12,7 @@ use crate::{Cell, Document, Effect, Operation, Render, wording};
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Show {
-    /// A work item id, a wiki page's path, or a path that `search` printed.
+    /// A work item's id or pasted URL, a wiki page's path, or a path that `search` printed.
     #[arg(required = true, value_name = "ID|PATH")]
     pub target: String,
 }

@@ -59,10 +59,9 @@ impl Operation for Sync {
 #[derive(Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Fetch {
-    /// Work item ids.
+    /// Work item ids or pasted URLs.
     #[arg(value_name = "ID", required = true, value_delimiter = ',')]
-    #[arg(value_parser = crate::spellings::item_number)]
-    pub ids: Vec<u32>,
+    pub ids: Vec<String>,
     /// Write comments to the data folder even if its config.toml leaves them out.
     #[arg(long)]
     pub include_comments: bool,

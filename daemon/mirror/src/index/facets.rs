@@ -3,6 +3,7 @@
 
 use ado_protocol::mirror::Narrowing;
 use rusqlite::Connection;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Document, word_from};
 use crate::at_hand::with_parents;
@@ -21,7 +22,8 @@ pub enum Facet {
 impl Facet {
     /// `#`, a digit for the facet, and the value in lower case, as two letters to a byte.
     pub(super) fn token(self, value: &str) -> String {
-        let value = value.trim().to_lowercase();
+        // A letter and its accent can come apart, in what is typed or in what is stored.
+        let value: String = value.trim().to_lowercase().nfc().collect();
         let halves = value.bytes().flat_map(|byte| [byte >> 4, byte & 15]);
         let start = [b'#', b'0' + self as u8];
         start.into_iter().chain(halves.map(|half| b'a' + half)).map(char::from).collect()

@@ -15,15 +15,14 @@ const SELECT: &str =
     "SELECT id, type, state, title, assignee, area, iteration, tags, parent, closed FROM items";
 
 impl Mirror {
-    pub fn children(&self, list: &ListChildren) -> Result<Children> {
+    pub fn children(&self, id: u32, list: &ListChildren) -> Result<Children> {
         let found = self.read(|db| {
-            let parent =
-                db.first(&format!("{SELECT} WHERE id = ?"), [list.id], |it| child(it, 0))?;
+            let parent = db.first(&format!("{SELECT} WHERE id = ?"), [id], |it| child(it, 0))?;
             parent.map(|parent| descend(db, parent, list)).transpose()
         })?;
         found.ok_or_else(|| {
-            Error::bad_input(format!("work item {} is not in the local data", list.id))
-                .hint(format!("check the id, or run `ado sync` or `ado fetch {}`", list.id))
+            Error::bad_input(format!("work item {id} is not in the local data"))
+                .hint(format!("check the id, or run `ado sync` or `ado fetch {id}`"))
         })
     }
 }

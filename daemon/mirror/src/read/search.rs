@@ -1,7 +1,7 @@
 //! Ranked search: an id, then matches in the title, then matches anywhere, then prefixes.
 
-use ado_protocol::Result;
 use ado_protocol::mirror::{Hit, HitId, ITEMS_FILE, PAGES_FILE, Search, Source};
+use ado_protocol::{Result, item_number};
 use indexmap::IndexSet;
 use rusqlite::Connection;
 
@@ -23,7 +23,7 @@ impl Mirror {
         self.read(|db| {
             let facets = Facets::new(db, &search.narrowing, project)?;
             let mut found = IndexSet::new();
-            if let Ok(id) = search.query.trim().trim_start_matches('#').parse()
+            if let Some(id) = item_number(&search.query)
                 && facets.admit(db, id)?
             {
                 found.insert(Document::Item(id));

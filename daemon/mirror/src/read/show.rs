@@ -2,7 +2,7 @@
 
 use ado_protocol::mirror::{ITEMS_FILE, ItemRecord, PAGES_FILE, PageRecord, Shown};
 use ado_protocol::work_items::{Passage, WorkItem, fields};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, item_number};
 use ado_text::to_markdown;
 use rusqlite::Connection;
 
@@ -16,7 +16,7 @@ impl Mirror {
     pub fn show(&self, target: &str, project: Option<&str>) -> Result<Shown> {
         let after = |file, key| target.split_once(&format!("{file}#{key}=")).map(|(_, rest)| rest);
         let (as_item, as_page) = (after(ITEMS_FILE, "id"), after(PAGES_FILE, "path"));
-        let id = as_item.unwrap_or(target).trim().trim_start_matches('#').parse().ok();
+        let id = item_number(as_item.unwrap_or(target));
         if let Some(id) = id
             && let Some(item) = self.read(|db| item(db, id))?
         {

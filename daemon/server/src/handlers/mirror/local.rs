@@ -37,12 +37,22 @@ pub(crate) struct Local {
 impl Call {
     /// The data folder if there is one, and otherwise the caller's mirror.
     pub(crate) async fn local(&self) -> Result<Local> {
+        self.local_for(Lead::None).await
+    }
+
+    /// The same, for the organization of a URL, if one was pasted.
+    pub(super) async fn local_for(&self, lead: Lead<'_>) -> Result<Local> {
         let scope = &self.context().scope;
         let mut folder = self.folder()?;
         // A folder that happens to be here does not answer for an organization that was asked for.
-        if let (Some(here), Some(_), None) = (&folder, &scope.org, &scope.data_dir)
-            && settings(here, &self.target(Lead::None).await?).is_err()
+        let is_chosen =
+            matches!(lead, Lead::Pasted(_)) || (scope.org.is_some() && scope.data_dir.is_none());
+        if let Some(here) = folder.as_ref().filter(|_| is_chosen)
+            && let Err(error) = settings(here, &self.target(lead).await?)
         {
+            if scope.data_dir.is_some() {
+                return Err(error);
+            }
             folder = None;
         }
         match folder {
@@ -52,7 +62,7 @@ impl Call {
                 Err(Error::bad_input(format!("{path} has no {ITEMS_FILE} or {PAGES_FILE}"))
                     .hint("check the path, or fill it with `ado sync --data-dir`"))
             }
-            _ => self.local_mirror(self.target(Lead::None).await?).await,
+            _ => self.local_mirror(self.target(lead).await?).await,
         }
     }
 

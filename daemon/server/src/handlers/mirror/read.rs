@@ -8,6 +8,7 @@ use ado_protocol::{Error, Result, is_me};
 
 use super::local::Local;
 use crate::call::Call;
+use crate::target::{Lead, Location, Reference};
 
 pub(super) async fn search(call: Call, search: Search) -> Result<Hits> {
     let query = search.query.clone();
@@ -55,10 +56,11 @@ pub(super) async fn grep(call: Call, mut grep: Grep) -> Result<GrepHits> {
 }
 
 pub(super) async fn children(call: Call, mut list: ListChildren) -> Result<Children> {
-    let local = call.local().await?;
+    let parent = Reference::work_item(&list.id)?;
+    let (local, id) = (call.local_for((&parent).into()).await?, parent.id);
     name_me(&local, &mut list.narrowing)?;
     let narrowing = list.narrowing.clone();
-    let children = local.answer(&call, move |mirror| mirror.children(&list)).await?;
+    let children = local.answer(&call, move |mirror| mirror.children(id, &list)).await?;
     if children.items.is_empty() {
         explain_nothing(&call, &local, narrowing).await?;
     }
@@ -66,9 +68,17 @@ pub(super) async fn children(call: Call, mut list: ListChildren) -> Result<Child
 }
 
 pub(super) async fn show(call: Call, Show { target }: Show) -> Result<Shown> {
-    let mut local = call.local().await?;
-    let project = local.project.clone();
-    if target.parse::<u32>().is_err() {
+    let item = Reference::work_item(&target).ok();
+    if item.is_none() && target.contains("://") && Location::parse(target.trim()).is_some() {
+        return Err(Error::bad_input("the URL is not that of a work item")
+            .hint("give a wiki page's path, or its URL to `ado wiki show`"));
+    }
+    let mut local = call.local_for(item.as_ref().map_or(Lead::None, Lead::from)).await?;
+    let (project, target) = (
+        local.project.clone(),
+        item.as_ref().filter(|it| it.location.is_some()).map_or(target, |it| it.id.to_string()),
+    );
+    if item.is_none() {
         local.caveats.extend(local.wiki_caveat.take());
     }
     local.answer(&call, move |mirror| mirror.show(&target, project.as_deref())).await

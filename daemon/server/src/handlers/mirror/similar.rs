@@ -8,7 +8,7 @@ use super::read::{listed, only_project};
 use super::registry::Shelf;
 use crate::call::Call;
 use crate::session::Session;
-use crate::target::Reference;
+use crate::target::{Lead, Reference};
 
 const USUAL_LIMIT: usize = 10;
 /// Below this, pointing items out unasked would mostly be noise.
@@ -20,10 +20,7 @@ pub(super) async fn similar(call: Call, asked: FindSimilar) -> Result<Vec<Lookal
         return Err(Error::bad_input("there is no word to compare").hint("give an id or a title"));
     }
     let reference = Reference::work_item(&asked.to).ok();
-    let local = match reference.as_ref().filter(|it| it.location.is_some()) {
-        Some(pasted) => call.local_mirror(call.target(pasted.into()).await?).await?,
-        None => call.local().await?,
-    };
+    let local = call.local_for(reference.as_ref().map_or(Lead::None, Lead::from)).await?;
     let (id, project) = (reference.map(|it| it.id), only_project(&call));
     let find = move |mirror: &ado_mirror::Mirror| {
         let title = match id {

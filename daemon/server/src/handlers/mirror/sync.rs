@@ -1,6 +1,7 @@
 //! `sync` and `export`.
 
 use std::mem::take;
+use std::path::Path;
 
 use ado_mirror::sync::{FilterChange, Plan, Report, preview};
 use ado_mirror::{Contents, Filter, Folder, FolderSettings, Mirror, Update};
@@ -130,8 +131,11 @@ fn summary(report: Report) -> Synced {
 }
 
 pub(super) async fn export(call: Call, export: Export) -> Result<Done> {
-    let folder = call.folder_at(call.path(&export.folder)?);
-    let target = call.target(Lead::None).await?;
+    export_from(&call, call.target(Lead::None).await?, &export.folder).await
+}
+
+pub(super) async fn export_from(call: &Call, target: Target, path: &Path) -> Result<Done> {
+    let folder = call.folder_at(call.path(path)?);
     let (settings, organization) = (settings(&folder, &target)?, target.url.value.to_string());
     let local = call.local_mirror(target).await?;
     let status = local.mirror.status()?;
@@ -141,7 +145,7 @@ pub(super) async fn export(call: Call, export: Export) -> Result<Done> {
         return Err(Error::unavailable(message).hint("run `ado sync` first"));
     }
     let mirrored = status.state.projects.iter().map(|project| project.name.clone());
-    let projects = match only_project(&call) {
+    let projects = match only_project(call) {
         Some(name) => {
             let unknown = || {
                 Error::bad_input(format!("nothing was written: {name} is not mirrored"))
@@ -155,7 +159,7 @@ pub(super) async fn export(call: Call, export: Export) -> Result<Done> {
     local.caveats.iter().chain(&local.wiki_caveat).for_each(|caveat| call.notice(caveat));
     let Contents { items, pages, .. } = call.merge_into(folder, &local.mirror, update).await?;
     let (items, pages) = (counted(items, "work item"), counted(pages, "wiki page"));
-    Ok(Done::new(format!("{} has {items} and {pages}.", export.folder.display())))
+    Ok(Done::new(format!("{} has {items} and {pages}.", path.display())))
 }
 
 /// The settings of a folder that may be written to. Two organizations' ids would collide in one.

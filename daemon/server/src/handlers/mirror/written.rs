@@ -3,20 +3,20 @@
 use ado_azure::work_items::{Selection, no_such_item};
 use ado_mirror::sync::{Discussions, Written, apply};
 use ado_mirror::{Folder, Mirror, Update};
-use ado_protocol::mirror::{Export, Fetch};
+use ado_protocol::mirror::Fetch;
 use ado_protocol::work_items::fields;
 use ado_protocol::{Done, Result, counted};
 
 use super::registry::Shelf;
-use super::sync::{export, settings};
+use super::sync::{export_from, settings};
 use crate::call::Call;
 use crate::session::Session;
 
 pub(super) async fn fetch(call: Call, asked: Fetch) -> Result<Done> {
-    let Fetch { mut ids, include_comments, include_attachments } = asked;
+    let Fetch { ids, include_comments, include_attachments } = asked;
+    let (target, mut ids) = call.target_for_items(&ids).await?;
     ids.sort_unstable();
-    ids.dedup();
-    let (session, folder) = (call.session().await?, call.folder_for(include_attachments)?);
+    let (session, folder) = (call.sign_in(target)?, call.folder_for(include_attachments)?);
     let settings = folder.as_ref().map(|folder| settings(folder, &session.target)).transpose()?;
     let attachments = include_attachments || settings.is_some_and(|it| it.include_attachments);
     let (verb, missing) = if call.context().dry_run {
@@ -29,7 +29,7 @@ pub(super) async fn fetch(call: Call, asked: Fetch) -> Result<Done> {
         if let (Some(folder), None) = (&folder, call.folder()?)
             && !mirror.status()?.state.projects.is_empty()
         {
-            export(call.clone(), Export { folder: folder.path().into() }).await?;
+            export_from(&call, session.target.clone(), folder.path()).await?;
         }
         let extras = Extras { comments: include_comments || attachments, attachments };
         (
