@@ -37,10 +37,6 @@ pub fn too_many_values(what: impl Display) -> Error {
     Error::bad_input(format!("{what} has more than {MOST_VALUES} values")).hint("split it")
 }
 
-pub fn too_deep(what: impl Display) -> Error {
-    Error::bad_input(format!("{what} is nested more than {DEEPEST} levels deep"))
-}
-
 /// Refuses JSON that would cost too much to parse. It takes no memory, and judges no syntax.
 pub fn check_json(what: &str, json: &[u8]) -> Result<()> {
     let (mut values, mut depth, mut in_string) = (0, 0_usize, false);
@@ -56,7 +52,8 @@ pub fn check_json(what: &str, json: &[u8]) -> Result<()> {
                 if values > MOST_VALUES {
                     return Err(too_many_values(what));
                 } else if depth > DEEPEST {
-                    return Err(too_deep(what));
+                    let message = format!("{what} is nested more than {DEEPEST} levels deep");
+                    return Err(Error::bad_input(message));
                 }
             }
             _ => {}

@@ -11,6 +11,17 @@ fn folded(name: &str) -> impl Iterator<Item = char> {
     letters.flat_map(char::to_lowercase).map(|it| if it == 'ς' { 'σ' } else { it })
 }
 
+/// Whether two names differ only in letter case, spaces, hyphens and underscores.
+pub fn is_spelt(name: &str, given: &str) -> bool {
+    letters(name).eq(letters(given))
+}
+
+/// The same for `assigned_to`, `assignedTo` and `Assigned To`.
+pub fn letters(name: &str) -> impl Iterator<Item = char> {
+    let letters = name.chars().filter(|it| !it.is_whitespace() && !matches!(it, '-' | '_'));
+    letters.flat_map(char::to_lowercase)
+}
+
 pub fn is_guid(text: &str) -> bool {
     text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
         && text.bytes().all(|it| it == b'-' || it.is_ascii_hexdigit())

@@ -1,4 +1,4 @@
-//! Counts, sizes and long texts, worded the same wherever they are shown.
+//! Counts, sizes, slugs and long texts, worded the same wherever they are shown.
 
 use std::borrow::Cow;
 
@@ -15,6 +15,16 @@ pub(crate) fn size(bytes: u64) -> String {
         kilobytes @ ..1024.0 => format!("{kilobytes:.1} KB"),
         kilobytes => format!("{:.1} MB", kilobytes / 1024.0),
     }
+}
+
+/// The runs of letters and digits.
+pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Its words between hyphens, which no shell, address or file system wants quoted.
+pub fn slug(text: &str) -> String {
+    Vec::from_iter(words_of(text)).join("-")
 }
 
 /// The first `most` characters, and a mark if there were more.

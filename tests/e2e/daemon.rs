@@ -1,6 +1,7 @@
 //! The daemon's life cycle.
 
 use std::fs::{self, File};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
@@ -9,6 +10,18 @@ use crate::support::{Org, User, assert_has, wait_until};
 
 fn starts_logged(user: &User) -> usize {
     user.ado("daemon logs -n 1000").ok().matches(" started ").count()
+}
+
+fn older_copy(user: &User) -> PathBuf {
+    let older = user.directory.join(format!("older{}", std::env::consts::EXE_SUFFIX));
+    fs::copy(env!("CARGO_BIN_EXE_ado"), &older).unwrap();
+    let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+    File::options().write(true).open(&older).unwrap().set_modified(long_ago).unwrap();
+    // A process that another test forks meanwhile holds the file open for an instant.
+    wait_until("the copy can run", || {
+        std::process::Command::new(&older).arg("-V").output().is_ok()
+    });
+    older
 }
 
 #[test]
@@ -72,14 +85,7 @@ fn a_call_is_cancelled_when_its_client_goes_or_the_daemon_is_stopped() {
 fn a_newer_client_replaces_an_older_daemon_once_it_has_drained_and_never_the_reverse() {
     let org = Org::start();
     let user = User::of(&org);
-    let older = user.directory.join(format!("older{}", std::env::consts::EXE_SUFFIX));
-    fs::copy(env!("CARGO_BIN_EXE_ado"), &older).unwrap();
-    let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
-    File::options().write(true).open(&older).unwrap().set_modified(long_ago).unwrap();
-    // A process that another test forks meanwhile holds the file open for an instant.
-    wait_until("the copy can run", || {
-        std::process::Command::new(&older).arg("-V").output().is_ok()
-    });
+    let older = older_copy(&user);
 
     org.fault(json!({"fault": "hang", "times": 1}));
     let in_progress = user.program(&older, "wi 3 --json").spawn();
@@ -94,6 +100,22 @@ fn a_newer_client_replaces_an_older_daemon_once_it_has_drained_and_never_the_rev
     let pid = newer.wait().json()["pid"].clone();
     assert_ne!(pid, status["pid"]);
     assert_eq!(user.program(&older, "daemon start").json()["pid"], pid);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_daemon_whose_program_was_upgraded_still_renders_a_template() {
+    let org = Org::with_items(60);
+    let user = User::of(&org);
+    let installed = older_copy(&user);
+    let status = user.program(&installed, "daemon start").json();
+    fs::remove_file(&installed).unwrap();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_ado"), &installed).unwrap();
+
+    user.write("own.jinja", "---\nformat: markdown\n---\n{{ 6 * 7 }} cranes");
+    let mut socket = crate::support::Socket::at(status["address"].as_str().unwrap()).unwrap();
+    let asked = json!({"template": "./own.jinja", "context": user.context()});
+    assert_has(&socket.call("report.generate", asked).unwrap().to_string(), &["42 cranes"]);
 }
 
 #[test]

@@ -3,15 +3,13 @@
 use std::convert::Infallible;
 use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process;
 
 use ado_protocol::{Attempt, Error, Result};
 
 use crate::command::Command;
 use crate::{aliases, globals};
-
-const SUFFIXES: &[&str] = if cfg!(windows) { &[".exe", ".cmd", ".bat"] } else { &[""] };
 
 /// Hands the command line over to the program that it names. Returns only if it names none, or
 /// with the reason that it could not.
@@ -39,21 +37,7 @@ fn is_plain(name: &str) -> bool {
 
 /// Relative folders are passed over, so that a typo never runs a file of a cloned repository.
 fn find(name: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .filter(|folder| folder.is_absolute())
-        .flat_map(|folder| SUFFIXES.iter().map(move |end| folder.join(format!("ado-{name}{end}"))))
-        .find(|path| is_program(path))
-}
-
-#[cfg(unix)]
-fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(windows)]
-fn is_program(path: &Path) -> bool {
-    path.is_file()
+    which::which_all_global(format!("ado-{name}")).ok()?.find(|path| path.is_absolute())
 }
 
 /// The program takes this process over, and so gets its signals too.

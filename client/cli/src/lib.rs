@@ -31,6 +31,8 @@ pub struct Host {
 }
 
 pub fn run(host: Host) -> ExitCode {
+    // Before an upgrade can replace the executable under a process that lives long.
+    ado_rpc::this_build();
     let root = commands::root();
     let arguments: Vec<_> = std::env::args_os().collect();
     if let Err(error) = extension::hand_over(&root, &arguments) {

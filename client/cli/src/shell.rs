@@ -114,7 +114,7 @@ impl Shell {
     pub fn link(&self) -> Result<Link> {
         Ok(match self.in_process {
             true => Link::in_process((self.host.in_process)(self.home.clone())?),
-            false => Link::daemon(self.home.clone()),
+            false => Link::Daemon(self.home.clone()),
         })
     }
 

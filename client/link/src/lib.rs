@@ -18,12 +18,6 @@ pub enum Link {
 }
 
 impl Link {
-    pub fn daemon(home: Home) -> Self {
-        // Before an upgrade can replace the executable under this long-lived process.
-        ado_rpc::this_build();
-        Self::Daemon(home)
-    }
-
     pub fn in_process(service: Box<dyn Service + Send>) -> Self {
         Self::InProcess(service.into())
     }

@@ -15,4 +15,4 @@ pub use cancel::Canceller;
 pub use home::Home;
 pub use os::{is_own, leave_session};
 pub use remote::Remote;
-pub use start::{bare_command, this_build};
+pub use start::{bare_command, this_build, this_program};

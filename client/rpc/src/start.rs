@@ -2,7 +2,8 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, UNIX_EPOCH};
@@ -17,8 +18,12 @@ use crate::{Home, os};
 const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(2);
 
-/// Remembered, because once an upgrade has replaced it, Linux names it as deleted.
-static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_exe().ok());
+/// Remembered from the first call, because once an upgrade has replaced it, Linux names it as
+/// deleted.
+pub fn this_program() -> Result<&'static Path> {
+    static PROGRAM: LazyLock<io::Result<PathBuf>> = LazyLock::new(std::env::current_exe);
+    PROGRAM.as_deref().or_cannot("find the ado program")
+}
 
 pub fn this_build() -> Build {
     static BUILD: LazyLock<Build> = LazyLock::new(|| {
@@ -27,7 +32,7 @@ pub fn this_build() -> Build {
             env!("CARGO_PKG_VERSION_MINOR"),
             env!("CARGO_PKG_VERSION_PATCH"),
         ];
-        let written = PROGRAM.as_ref().and_then(|path| path.metadata().ok()?.modified().ok());
+        let written = this_program().ok().and_then(|path| path.metadata().ok()?.modified().ok());
         let built = written.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         Build {
             version: parts.map(|part| part.parse().expect("cargo gives numbers")),
@@ -75,7 +80,7 @@ fn start(home: &Home) -> Result<Connection> {
             }
             (None, None) if !home.daemon_is_alive() => {
                 let complaints = File::create(&complaints).or_cannot("start the daemon")?;
-                child = Some(spawn(home, complaints).or_cannot("start the daemon")?);
+                child = Some(spawn(home, complaints)?);
             }
             (None, _) => {}
         }
@@ -91,9 +96,9 @@ pub fn bare_command(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-fn spawn(home: &Home, complaints: File) -> std::io::Result<Child> {
+fn spawn(home: &Home, complaints: File) -> Result<Child> {
     os::spawn_detached(
-        bare_command(PROGRAM.as_ref().ok_or(std::io::ErrorKind::NotFound)?)
+        bare_command(this_program()?)
             .args(["daemon", "run", "--detach"])
             .env("ADO_HOME", home.path())
             .current_dir(home.path().ancestors().last().unwrap_or(home.path()))
@@ -101,6 +106,7 @@ fn spawn(home: &Home, complaints: File) -> std::io::Result<Child> {
             .stdout(Stdio::null())
             .stderr(complaints),
     )
+    .or_cannot("start the daemon")
 }
 
 pub(crate) fn wait_until<T>(

@@ -3,11 +3,28 @@
 use ado_protocol::planning::Days;
 use ado_protocol::{Attempt, Error, Result, Time};
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use crate::call::Call;
 
 impl Call {
+    /// The caller's time zone, in which "today" and "yesterday" are meant.
+    pub fn zone(&self) -> Result<TimeZone> {
+        let Some(name) = self.context().environment.get("TZ") else {
+            return Ok(TimeZone::system());
+        };
+        let name = name.trim_start_matches(':');
+        if name == "/etc/localtime" {
+            return Ok(TimeZone::system());
+        }
+        let name = name.rsplit("zoneinfo/").next().unwrap_or(name);
+        TimeZone::get(name).or_else(|_| TimeZone::posix(name)).map_err(|_| {
+            Error::bad_input(format!("TZ names no time zone: `{name}`"))
+                .hint("use a name such as Europe/Lisbon, or unset it")
+        })
+    }
+
     pub fn now(&self) -> Result<ZonedDateTime> {
         Ok(Timestamp::now().to_zoned_datetime(self.zone()?))
     }

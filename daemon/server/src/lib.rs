@@ -2,6 +2,7 @@
 
 mod call;
 mod config;
+mod confinement;
 mod connection;
 mod credentials;
 mod daemon;

@@ -13,7 +13,10 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// `program`, found on the caller's `PATH` and given the caller's variables for helpers. It gets no
 /// others, though under `--no-daemon` this process has them all.
 pub(crate) fn command(program: &str, environment: &Environment) -> Command {
-    let mut command = Command::from(ado_rpc::bare_command(program));
+    // Windows looks for programs only, and `az`, `npm` and `npx` are scripts.
+    let has = |ending| is_on_path(&format!("{program}{ending}"), environment);
+    let ending = if cfg!(windows) && !has(".exe") && has(".cmd") { ".cmd" } else { "" };
+    let mut command = Command::from(ado_rpc::bare_command(format!("{program}{ending}")));
     for (name, value) in environment.for_helpers() {
         command.env(name, value);
         // curl, and so git, reads only the lower-case spelling of some.
@@ -23,6 +26,10 @@ pub(crate) fn command(program: &str, environment: &Environment) -> Command {
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
     command
+}
+
+pub(crate) fn is_on_path(file: &str, environment: &Environment) -> bool {
+    which::which_in_global(file, environment.get("PATH")).is_ok_and(|mut all| all.next().is_some())
 }
 
 /// Feeds the program `input` and returns its output, or what it complained of.

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::parameter::{Kind, Parameter};
-use crate::{Error, Result};
+use crate::{Error, Result, is_spelt, letters};
 
 /// The arguments under the operation's names and in its types.
 pub(super) fn read(
@@ -69,22 +69,16 @@ pub(super) fn object(given: &Value) -> Result<Map<String, Value>> {
 
 /// By its name in any style, else by a flag of the command line, else by its singular or plural.
 fn named<'a>(parameters: &'a [Parameter], name: &str) -> Option<&'a Parameter> {
-    let name = letters(name);
     let find = |is: &dyn Fn(&Parameter) -> bool| parameters.iter().find(|it| is(it));
-    find(&|it| letters(&it.name) == name)
-        .or_else(|| find(&|it| it.aliases.iter().any(|alias| letters(alias) == name)))
+    find(&|it| is_spelt(&it.name, name))
+        .or_else(|| find(&|it| it.aliases.iter().any(|alias| is_spelt(alias, name))))
         .or_else(|| {
             // `tag` could as well mean `add_tags`, and `tags` replaces them all.
-            let is_it = |it: &Parameter| {
-                letters(&it.name).trim_end_matches('s') == name.trim_end_matches('s')
-            };
+            let singular =
+                |name: &str| String::from_iter(letters(name)).trim_end_matches('s').to_owned();
+            let is_it = |it: &Parameter| singular(&it.name) == singular(name);
             find(&is_it).filter(|it| !matches!(it.kind, Kind::Joined))
         })
-}
-
-/// The same for `assigned_to`, `assignedTo` and `Assigned-To`.
-pub(super) fn letters(name: &str) -> String {
-    name.replace(['_', '-', ' '], "").to_lowercase()
 }
 
 impl Kind {
@@ -124,14 +118,14 @@ impl Kind {
                 .ok()
                 .and_then(serde_json::Number::from_f64)
                 .map(Into::into),
-            (Self::Boolean, value) => match &*letters(&text(value)?) {
+            (Self::Boolean, value) => match &*String::from_iter(letters(&text(value)?)) {
                 "true" | "yes" | "1" => Some(true.into()),
                 "false" | "no" | "0" => Some(false.into()),
                 _ => None,
             },
             (Self::Choice(choices), value) => {
-                let given = letters(&text(value)?);
-                choices.iter().find(|choice| letters(choice) == given).cloned().map(Into::into)
+                let given = text(value)?;
+                choices.iter().find(|choice| is_spelt(choice, &given)).cloned().map(Into::into)
             }
         }
     }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::parameter::{Kind, Parameter, Signature};
 use super::toolset::every_tool;
 use super::{CATALOGUE, Hints, Resolved, Tool, ToolDefinition, Toolset, arguments, wording};
-use crate::{Attempt, Error, Result};
+use crate::{Attempt, Error, Result, words_of};
 
 const MOST_FOUND: usize = 12;
 
@@ -162,8 +162,8 @@ fn outline(tool: &Tool, parameters: &[Parameter]) -> String {
 
 /// The words of `text`, with no plurals and none of the smallest.
 fn stems(text: &str) -> impl Iterator<Item = String> {
-    let words = text.split(|it: char| !it.is_alphanumeric()).map(str::to_lowercase);
-    let words = words.filter(|word| !["", "a", "an", "of", "on", "the", "to"].contains(&&**word));
+    let words = words_of(text).map(str::to_lowercase);
+    let words = words.filter(|word| !["a", "an", "of", "on", "the", "to"].contains(&&**word));
     words.map(|word| word.trim_end_matches('s').into())
 }
 

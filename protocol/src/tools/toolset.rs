@@ -5,10 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::arguments::letters;
 use super::finder::Finder;
 use super::{CATALOGUE, CallTool, Invocation, Tool, ToolDefinition};
-use crate::{Error, Result};
+use crate::{Error, Result, is_spelt};
 
 const DEFAULT: &str = "default";
 const ALL: &str = "all";
@@ -61,7 +60,7 @@ impl Toolset {
 
     pub fn check(&self) -> Result<()> {
         let names = || [DEFAULT, ALL].into_iter().chain(CATALOGUE.iter().map(|area| area.name));
-        match self.tools.iter().find(|given| !names().any(|it| letters(it) == letters(given))) {
+        match self.tools.iter().find(|given| !names().any(|it| is_spelt(it, given))) {
             Some(given) => Err(Error::bad_input(format!("there is no area of tools `{given}`"))
                 .hint(format!("use any of: {}", names().collect::<Vec<_>>().join(", ")))),
             None => Ok(()),
@@ -108,7 +107,7 @@ impl Toolset {
     }
 
     fn has(&self, name: &str) -> bool {
-        self.tools.iter().any(|given| letters(given) == letters(name))
+        self.tools.iter().any(|given| is_spelt(name, given))
             || self.tools.is_empty() && name == DEFAULT
     }
 }

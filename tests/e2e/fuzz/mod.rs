@@ -14,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::{Org, Socket, User};
 
@@ -76,9 +76,7 @@ impl Daemon {
     /// The value, or else why it was refused. No write is carried out.
     fn call(&mut self, method: &str, mut params: Value) -> Result<Value, String> {
         params["context"] = self.context.clone();
-        self.socket.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
-        let mut answers = std::iter::repeat_with(|| self.socket.receive());
-        let mut answer = answers.find(|it| it["id"] == 1).unwrap();
+        let mut answer = self.socket.call(method, params).expect("the daemon answers");
         let Some(why) = answer["error"]["message"].as_str() else {
             return Ok(answer["result"]["value"].take());
         };

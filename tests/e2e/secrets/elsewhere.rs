@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use super::scene::Scene;
 use super::search::{pat, secret};
-use super::server::{Server, json_response};
+use super::server::Server;
 use crate::chat::ask;
 use crate::lsp::editor::Editor;
 use crate::mcp::host::Host;
 use crate::page::Page;
 use crate::support::assert_has;
-use crate::support::model::response;
+use crate::support::model::{json_response, response};
 
 const ATTACHMENT: &str = "harbor/_apis/wit/attachments/00000000-0000-0000-0000-000000000001";
 

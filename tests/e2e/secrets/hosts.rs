@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 
 use super::scene::Scene;
 use super::search::{files_under, secret};
-use super::server::{Server, echo, json_response};
+use super::server::{Server, echo};
 use crate::chat::{Chat, ask, sent};
 use crate::lsp::editor::Editor;
 use crate::mcp::host::Host;
 use crate::page::Page;
 use crate::support::assert_has;
-use crate::support::model::response;
+use crate::support::model::{json_response, response};
 
 fn search_complaints(scene: &Scene, child: &mut Child) {
     child.kill().unwrap();

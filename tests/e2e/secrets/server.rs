@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
-use crate::support::model::response;
+use crate::support::model::{json_response, response};
 
 type Answer = Box<dyn Fn(&HeaderMap, Value) -> Response<Body> + Send>;
 
@@ -86,10 +86,6 @@ impl State {
         let (_, answer) = self.own_answer.as_ref().filter(|(part, _)| address.contains(part))?;
         Some(answer(headers, serde_json::from_slice(body).unwrap_or_default()))
     }
-}
-
-pub fn json_response(status: u16, body: Value) -> Response<Body> {
-    response(status, &[("content-type", "application/json")], body.to_string())
 }
 
 /// Each credential of a request: as it came, decoded, and encoded anew.

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::scene::{Scene, token_variables, with_password};
 use super::search::{find, jwt, pat, percent_encoded, secret};
-use super::server::{echo, json_response};
+use super::server::echo;
 use crate::models::script_a_pass;
-use crate::support::model::response;
+use crate::support::model::{json_response, response};
 use crate::support::{Run, assert_has};
 
 fn without_variables(command: Run, count: usize) -> Run {

@@ -57,11 +57,7 @@ impl ModelServer {
             if let Some((_, status, body)) =
                 state.fixed.iter().find(|it| uri.path().starts_with(it.0))
             {
-                return response(
-                    *status,
-                    &[("content-type", "application/json")],
-                    body.to_string(),
-                );
+                return json_response(*status, body.clone());
             }
             let id = format!("call_{}", state.asked.len());
             match state.script.pop_front() {
@@ -116,6 +112,10 @@ pub fn response(status: u16, headers: &[(&str, &str)], body: impl Into<Body>) ->
     let start = Response::builder().status(status);
     let with_headers = headers.iter().fold(start, |it, (name, value)| it.header(*name, *value));
     with_headers.body(body.into()).unwrap()
+}
+
+pub fn json_response(status: u16, body: Value) -> Response<Body> {
+    response(status, &[("content-type", "application/json")], body.to_string())
 }
 
 /// An id, a tool's name and its arguments.

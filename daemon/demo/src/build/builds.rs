@@ -48,8 +48,7 @@ pub fn get(organization: &Organization, request: &Request) -> Result {
     if request.is("queryOrder", "queueTimeAscending") {
         runs.reverse();
     }
-    let size =
-        request.parsed("$top")?.unwrap_or(usize::MAX).min(organization.settings.list_page_size);
+    let size = request.page_size(organization.settings.list_page_size)?;
     // The token is the time at which the next page's first run was queued.
     let from = request.time("continuationToken")?;
     let start = from.and_then(|time| runs.iter().position(|run| run.queued == time)).unwrap_or(0);

@@ -107,8 +107,7 @@ pub fn get(organization: &Organization, request: &Request) -> Result {
     let mut all =
         Vec::from_iter(DEFINITIONS.iter().filter(|it| it.project == project && is_named(it.name)));
     all.sort_by_key(|it| it.name);
-    let size =
-        request.parsed("$top")?.unwrap_or(usize::MAX).min(organization.settings.list_page_size);
+    let size = request.page_size(organization.settings.list_page_size)?;
     let (page, next) = request.page(request.text("continuationToken"), size, all.len())?;
     let describe = |definition: &&Definition| {
         let mut body = definition.reference(request);

@@ -45,8 +45,7 @@ pub fn find(key: &str, caller: &Caller) -> Result<&'static Project> {
 pub fn get(organization: &Organization, request: &Request) -> Result {
     let Some(key) = request.text("projectId") else {
         let visible = Vec::from_iter(PROJECTS.into_iter().filter(|it| request.caller.sees(it)));
-        let most = organization.settings.project_page_size;
-        let size = request.parsed("$top")?.unwrap_or(most).min(most);
+        let size = request.page_size(organization.settings.project_page_size)?;
         let (page, next) = request.page(request.text("continuationToken"), size, visible.len())?;
         let projects = visible[page].iter().map(|project| project.reference(request));
         return Ok(Reply::list(projects).continued(next));

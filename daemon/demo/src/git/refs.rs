@@ -20,8 +20,7 @@ pub fn list(organization: &Organization, request: &Request) -> Result {
     let matching = Vec::from_iter(repository.refs().filter(|(name, _)| {
         name["refs/".len()..].starts_with(start) && name.to_lowercase().contains(&part)
     }));
-    let most = organization.settings.git_page_size;
-    let size = request.parsed("$top")?.unwrap_or(most).min(most);
+    let size = request.page_size(organization.settings.git_page_size)?;
     let (page, next) = request.page(request.text("continuationToken"), size, matching.len())?;
     let refs = matching[page].iter().map(|(name, commit)| {
         let creator = repository.commits[*commit].note.by.reference(&request.base);

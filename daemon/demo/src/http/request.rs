@@ -141,6 +141,11 @@ impl Request {
         Ok(start..start.saturating_add(top).min(length))
     }
 
+    /// What `$top` asks for, up to `most`.
+    pub fn page_size(&self, most: usize) -> Result<usize> {
+        Ok(self.parsed("$top")?.unwrap_or(most).min(most))
+    }
+
     /// The part of a list that `token` stands at, and the token for what follows it.
     pub fn page(
         &self,

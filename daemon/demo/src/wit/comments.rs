@@ -26,8 +26,7 @@ pub fn get(organization: &Organization, request: &Request) -> Result {
     if !request.is("order", "asc") {
         comments.reverse();
     }
-    let most = organization.settings.comment_page_size;
-    let size = request.parsed("$top")?.unwrap_or(most).min(most);
+    let size = request.page_size(organization.settings.comment_page_size)?;
     let (page, next) = request.page(request.text("continuationToken"), size, comments.len())?;
     let page = Vec::from_iter(comments[page].iter().map(|it| describe(view, &item, it)));
     let mut body = json!({ "totalCount": comments.len(), "count": page.len(), "comments": page });
@@ -62,8 +61,7 @@ pub fn by_revision(organization: &Organization, request: &Request) -> Result {
     if request.is("order", "desc") {
         comments.reverse();
     }
-    let most = organization.settings.comment_page_size;
-    let size = request.parsed("$top")?.unwrap_or(most).min(most);
+    let size = request.page_size(organization.settings.comment_page_size)?;
     let page = Vec::from_iter(comments.iter().copied().take(size).map(describe));
     Ok(Reply::json(json!({
         "totalCount": total,

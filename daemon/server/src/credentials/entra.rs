@@ -56,7 +56,7 @@ impl Program {
 }
 
 fn az(environment: &Environment, tenant: Option<&str>) -> Command {
-    let mut az = program::command(if cfg!(windows) { "az.cmd" } else { "az" }, environment);
+    let mut az = program::command("az", environment);
     az.args(["account", "get-access-token", "--resource", RESOURCE, "--output", "json"]);
     az.args(tenant.into_iter().flat_map(|tenant| ["--tenant", tenant]));
     az
@@ -72,8 +72,7 @@ fn powershell(environment: &Environment, tenant: Option<&str>) -> Command {
          expires_on = $it.ExpiresOn.ToUnixTimeSeconds() }} | ConvertTo-Json -Compress"
     );
     // Windows always has the old PowerShell, and may not have the new.
-    let mut folders = std::env::split_paths(environment.get("PATH").unwrap_or_default());
-    let only_old = cfg!(windows) && !folders.any(|folder| folder.join("pwsh.exe").exists());
+    let only_old = cfg!(windows) && !program::is_on_path("pwsh.exe", environment);
     let mut shell = program::command(if only_old { "powershell" } else { "pwsh" }, environment);
     shell.args(["-NoProfile", "-NonInteractive", "-Command", &script]);
     shell

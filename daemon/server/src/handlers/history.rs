@@ -11,7 +11,7 @@ use ado_protocol::work_items::{
 use serde_json::Value;
 
 use super::meta::field_named;
-use super::writes::link_name;
+use super::writes::{link_name, link_target};
 use crate::call::Call;
 use crate::router::{Route, route};
 
@@ -44,10 +44,7 @@ async fn raw_fields(call: Call, asked: GetFields) -> Result<RawFields> {
         names.extend(MAIN_FIELDS.into_iter().chain(own).map(Into::into));
     }
     let raw = |name: &String| match (item.fields.get(name), item.person(name)) {
-        (Some(Value::Object(_)), Some(person)) if person.unique_name.is_empty() => {
-            person.display_name.into()
-        }
-        (Some(Value::Object(_)), Some(person)) => person.unique_name.into(),
+        (Some(Value::Object(_)), Some(person)) => person.address_or_name().into(),
         (value, _) => value.cloned().unwrap_or_default(),
     };
     Ok(RawFields(names.iter().map(|name| (name.clone(), raw(name))).collect()))
@@ -97,8 +94,7 @@ fn changes(update: &Update, known: &[Field]) -> Vec<PastChange> {
         });
     }
     let link = |link: &Relation, added: bool| {
-        let file = link.attribute("name").filter(|_| link.rel == fields::ATTACHMENT_LINK);
-        let target = link.item_id().map_or(file.unwrap_or(&link.url).into(), |id| id.to_string());
+        let target = link_target(link);
         let (from, to) = if added { (String::new(), target) } else { (target, String::new()) };
         change(&link.rel, format!("Link: {}", link_name(link)), from, to)
     };

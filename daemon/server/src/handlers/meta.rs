@@ -8,7 +8,7 @@ use ado_protocol::work_items::{
     AreaInfo, FieldInfo, IterationInfo, ListAreas, ListFields, ListIterationPaths, ListStates,
     ListTypes, StateInfo, TypeInfo, fields,
 };
-use ado_protocol::{Error, ErrorKind, Result, Time};
+use ado_protocol::{Error, ErrorKind, Result, Time, is_spelt};
 
 use crate::call::Call;
 use crate::router::{Route, route};
@@ -175,14 +175,4 @@ pub(super) fn one_of<'a, T>(
         .find(|it| name(it).eq_ignore_ascii_case(given))
         .or_else(|| all.iter().find(|it| is_spelt(name(it), given)))
         .ok_or_else(|| Error::bad_input(problem).suggest(given, all.iter().map(name)))
-}
-
-/// Whether two names differ only in letter case, spaces, hyphens and underscores.
-pub(super) fn is_spelt(name: &str, given: &str) -> bool {
-    letters(name).eq(letters(given))
-}
-
-pub(super) fn letters(name: &str) -> impl Iterator<Item = char> {
-    let letters = name.chars().filter(|it| !it.is_whitespace() && !matches!(it, '-' | '_'));
-    letters.flat_map(char::to_lowercase)
 }

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use ado_protocol::secrets::without_passwords;
-use ado_protocol::{Attempt, Caller, Cell, Document, Error, Render, Result, Row, Scope};
+use ado_protocol::{Caller, Cell, Document, Error, Render, Result, Row, Scope};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -133,14 +133,11 @@ fn includes(old: &Value, new: &Value) -> bool {
 /// A file that a team shares gets the bare name. Desktop programs have no shell's `PATH`, so they
 /// get a full path: by choice the one on `PATH`, which outlasts an upgrade.
 fn program(is_shared: bool) -> Result<String> {
-    let this = std::env::current_exe().or_cannot("find this program")?;
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    let name = format!("ado{}", std::env::consts::EXE_SUFFIX);
-    let found = std::env::split_paths(&folders).map(|it| it.join(&name)).find(|it| it.is_file());
-    let is_this = |path: &PathBuf| same_file::is_same_file(path, &this).unwrap_or(false);
+    let (this, found) = (ado_rpc::this_program()?, which::which_global("ado").ok());
+    let is_this = |path: &PathBuf| same_file::is_same_file(path, this).unwrap_or(false);
     Ok(match found.filter(|path| path.is_absolute() && is_this(path)) {
         Some(_) if is_shared => "ado".into(),
-        found => found.unwrap_or(this).to_string_lossy().into(),
+        found => found.as_deref().unwrap_or(this).to_string_lossy().into(),
     })
 }
 

@@ -1,6 +1,6 @@
 //! `yyyyMMdd-HHmmss-Title`. A name belongs to one session for as long as that exists.
 
-use ado_protocol::{Error, Result, one_line};
+use ado_protocol::{Error, Result, one_line, slug};
 use rusqlite::{Connection, params};
 
 use super::{Fallible, SessionId, rows, run};
@@ -21,10 +21,7 @@ pub(super) fn check_title(given: &str) -> Result<String> {
 
 /// Names the session for `title`, keeping the time that `stamped` begins with.
 pub(super) fn name(db: &Connection, id: SessionId, stamped: &str, title: &str) -> Fallible<String> {
-    // No character that a shell would want quoted.
-    let is_gap = |it: char| !it.is_alphanumeric();
-    let words: Vec<_> = title.split(is_gap).filter(|word| !word.is_empty()).collect();
-    let slug = if words.is_empty() { UNTITLED.into() } else { words.join("-") };
+    let slug = Some(slug(title)).filter(|it| !it.is_empty()).unwrap_or(UNTITLED.into());
     let wanted = format!("{}-{slug}", stamped.get(..STAMP_LENGTH).unwrap_or(stamped));
     let (mut name, mut number) = (wanted.clone(), 1);
     while owner(db, &name)?.is_some_and(|owner| owner != id) {

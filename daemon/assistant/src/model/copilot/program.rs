@@ -21,15 +21,11 @@ pub fn prefix(surroundings: &Surroundings) -> PathBuf {
 
 /// `None` if ours is meant, and is not installed.
 pub fn find(surroundings: &Surroundings) -> Option<String> {
-    let environment = &surroundings.environment;
-    let choice = environment.get("ADO_USE_GLOBAL_COPILOT").unwrap_or_default();
+    let choice = surroundings.environment.get("ADO_USE_GLOBAL_COPILOT").unwrap_or_default();
     if choice != "1" && !choice.eq_ignore_ascii_case("true") {
         return installed_in(&prefix(surroundings)).map(|path| path.display().to_string());
     }
-    // On Windows, npm installs a script and the other installers a program.
-    let mut folders = std::env::split_paths(environment.get("PATH").unwrap_or_default());
-    let is_script = cfg!(windows) && !folders.any(|folder| folder.join("copilot.exe").exists());
-    Some(if is_script { "copilot.cmd" } else { "copilot" }.into())
+    Some("copilot".into())
 }
 
 /// The program in the package for this system, which runs without Node.

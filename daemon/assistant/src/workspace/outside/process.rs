@@ -16,17 +16,12 @@ pub(super) struct Process {
 
 /// `words` as the caller's shell would run them in `folder`, but without the caller's tokens.
 pub(super) fn command(surroundings: &Surroundings, words: &[String], folder: &Path) -> Command {
-    let Surroundings { environment, launcher, .. } = surroundings;
     let first = words.first().map_or("", String::as_str);
-    let mut folders = std::env::split_paths(environment.get("PATH").unwrap_or_default());
-    let batch_file = format!("{first}.cmd");
-    let program = match first {
-        _ if first.contains(['/', '\\']) => folder.join(first).display().to_string(),
-        // Windows looks for programs only, and `npx` is not one.
-        _ if cfg!(windows) && folders.any(|it| it.join(&batch_file).exists()) => batch_file,
-        _ => first.into(),
+    let program = match first.contains(['/', '\\']) {
+        true => folder.join(first).display().to_string(),
+        false => first.into(),
     };
-    let mut command = launcher(&program, environment);
+    let mut command = surroundings.command(&program);
     command.args(words.iter().skip(1)).current_dir(folder);
     command
 }

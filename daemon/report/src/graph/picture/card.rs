@@ -1,7 +1,5 @@
 //! One item in the picture.
 
-use ado_protocol::work_items::StateCategory;
-
 use super::layout::{CARD_HEIGHT, CARD_WIDTH};
 use super::measure::{cut, width, wrap};
 use crate::graph::colors::{Color, GREEN, GREY, INK, RED};
@@ -45,7 +43,7 @@ fn head(node: &Node, color: Color) -> String {
 }
 
 fn title(node: &Node) -> String {
-    let is_over = matches!(node.item.category, StateCategory::Completed | StateCategory::Removed);
+    let is_over = node.item.category.is_over();
     let ink = if is_over { GREY } else { INK };
     let lines = wrap(&node.item.title, ROOM, 2).into_iter().zip([37, 52]);
     lines

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use ado_azure::query::QueryScope;
 use ado_mirror::{Beginnings, Outline};
-use ado_protocol::Result;
 use ado_protocol::editor::{Data, Entry, FindItems};
 use ado_protocol::work_items::fields;
+use ado_protocol::{Result, words_of};
 use ado_wiql::{Condition, Direction, Macro, Query, field};
 
 use super::folder::{Folder, promptly};
@@ -76,8 +76,8 @@ impl Folder {
         mut ids: Vec<u32>,
     ) -> Result<Vec<Outline>> {
         let (client, project) = (self.client()?, self.project.as_deref());
-        let words = typed.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-        let words = words.take(MOST_WORDS).map(|it| field(fields::TITLE).contains(composed(it)));
+        let words =
+            words_of(typed).take(MOST_WORDS).map(|it| field(fields::TITLE).contains(composed(it)));
         let matching = id.map_or_else(|| words.collect(), |id| vec![starting_with(id)]);
         let in_project = project.map(|_| field(fields::PROJECT).eq(Macro::project()));
         let all = (matching.into_iter().chain(in_project).fold(Query::work_items(), Query::and))

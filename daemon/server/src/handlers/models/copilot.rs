@@ -23,7 +23,7 @@ pub(super) async fn install(call: Call, _: InstallCopilot) -> Result<Done> {
     let staging = std::fs::create_dir_all(&parent).and_then(|()| TempDir::new_in(&parent));
     let staging = staging.or_cannot(format_args!("write to {}", parent.display()))?;
     let environment = &surroundings.environment;
-    let mut npm = program::command(if cfg!(windows) { "npm.cmd" } else { "npm" }, environment);
+    let mut npm = program::command("npm", environment);
     npm.args(["install", "--ignore-scripts", "--include=optional", "--no-audit", "--no-fund"])
         .args([PACKAGE, "--prefix", "."])
         .envs(environment.family("NPM_CONFIG_"))

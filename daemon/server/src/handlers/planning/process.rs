@@ -18,9 +18,8 @@ impl Process<'_> {
             .and(field(fields::TYPE).is_in(self.sprint_types()))
     }
 
-    /// Whether it is neither completed nor removed.
     pub fn is_unfinished(&self, item: &WorkItem) -> bool {
-        !matches!(self.state(item).1, StateCategory::Completed | StateCategory::Removed)
+        !self.state(item).1.is_over()
     }
 
     fn sprint_types(&self) -> impl Iterator<Item = &String> {

@@ -3,12 +3,11 @@
 use ado_azure::work_items::Selection;
 use ado_protocol::planning::{AddSprint, ListSprintItems, ListSprints, RemoveSprint, Sprint, When};
 use ado_protocol::work_items::{ItemList, fields};
-use ado_protocol::{Done, Error, Outcome, Result};
+use ado_protocol::{Done, Error, Outcome, Result, same_name};
 use futures::{TryFutureExt, try_join};
 use jiff::civil::Date;
 
 use super::page::Page;
-use super::same;
 use super::team::TeamSession;
 use crate::call::Call;
 use crate::handlers::work_items::list::in_project;
@@ -150,9 +149,9 @@ fn named<'a>(
     let path = in_project(project, given.trim());
     let in_tree = path.replacen("\\Iteration\\", "\\", 1);
     let ways: [&dyn Fn(&Sprint) -> bool; 4] = [
-        &|it| same(&it.name, given),
-        &|it| same(&it.id, given) || same(&it.path, &path),
-        &|it| same(&it.path, &in_tree),
+        &|it| same_name(&it.name, given),
+        &|it| same_name(&it.id, given) || same_name(&it.path, &path),
+        &|it| same_name(&it.path, &in_tree),
         &|it| number(&it.name).is_some_and(|number| given.trim().parse() == Ok(number)),
     ];
     let mut matches = ways.iter().map(|way| Vec::from_iter(sprints.iter().filter(|it| way(it))));

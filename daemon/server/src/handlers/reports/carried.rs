@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ado_azure::Client;
 use ado_azure::query::QueryScope;
 use ado_protocol::planning::Sprint;
-use ado_protocol::work_items::{ItemRow, StateCategory};
+use ado_protocol::work_items::ItemRow;
 use ado_protocol::{Result, Time};
 use ado_report::Level;
 use ado_wiql::Query;
@@ -40,8 +40,7 @@ async fn carried(call: &Call, selected: &Selected<'_>) -> Result<Option<(Time, V
     let process = source.process(items).await?;
     let has_open_work = items.iter().any(|row| {
         let level = Level::of(&row.kind, |kind| process.has_type(&row.project, kind));
-        matches!(level, Level::Backlog | Level::Task)
-            && !matches!(row.category, StateCategory::Completed | StateCategory::Removed)
+        matches!(level, Level::Backlog | Level::Task) && !row.category.is_over()
     });
     let Some(closing) = Closing::of(call, sprint, has_open_work)? else { return Ok(None) };
     let project = source.project()?;

@@ -9,7 +9,7 @@ use ado_report::Template;
 use serde_json::{Map, Value, json};
 use tokio::time::timeout;
 
-use super::library::{Library, slug};
+use super::library::{Library, id_for};
 use super::render;
 use crate::call::Call;
 
@@ -36,7 +36,7 @@ pub(super) async fn draft(call: Call, asked: DraftTemplate) -> Result<Drafted> {
     if asked.goal.trim().is_empty() {
         return Err(Error::bad_input("the goal is empty").hint("say with --goal what to show"));
     }
-    let id = asked.template_id.clone().or(asked.name.as_deref().map(slug)).unwrap_or_default();
+    let id = asked.template_id.clone().or(asked.name.as_deref().map(id_for)).unwrap_or_default();
     let library = Library::of(&call);
     let slot = (!asked.preview).then(|| library.slot(&id, asked.workspace, asked.overwrite));
     let slot = slot.transpose()?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ado_protocol::reports::{TemplateOrigin, TemplateSummary};
-use ado_protocol::{Attempt, Error, Result};
+use ado_protocol::{Attempt, Error, Result, slug};
 use ado_report::{BUNDLED, Template};
 
 use crate::call::Call;
@@ -68,7 +68,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn slot(&self, id: &str, in_workspace: bool, replace: bool) -> Result<Slot> {
-        if id.is_empty() || id.len() > LONGEST_ID || id != slug(id) {
+        if id.is_empty() || id.len() > LONGEST_ID || id != id_for(id) {
             return Err(Error::bad_input(format!("`{id}` cannot be a template's id")).hint(
                 format!(
                     "give a --template-id of up to {LONGEST_ID} small letters, digits and hyphens"
@@ -123,19 +123,12 @@ fn entries_in(folder: &Path, origin: TemplateOrigin) -> Vec<Entry> {
 
 /// `Weekly Report.md.jinja` is `weekly-report`.
 fn id_of(path: &Path) -> String {
-    slug(
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .split('.')
-            .next()
-            .unwrap_or_default(),
-    )
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    id_for(name.split('.').next().unwrap_or_default())
 }
 
-pub(super) fn slug(name: &str) -> String {
-    let words = name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-    Vec::from_iter(words).join("-").to_lowercase()
+pub(super) fn id_for(name: &str) -> String {
+    slug(name).to_lowercase()
 }
 
 impl Entry {

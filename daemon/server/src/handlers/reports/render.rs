@@ -17,8 +17,8 @@ pub(super) async fn apart(call: &Call, job: Job) -> Result<String> {
     let (label, patience) = (job.template.label.clone(), 2 * job.patience());
     let input = spawn_blocking(move || serde_json::to_string(&job)).await;
     let input = input.or_cannot("hand the report over")?.or_cannot("hand the report over")?;
-    let ado = std::env::current_exe().or_cannot("find the ado program")?;
-    let mut command = program::command(&ado.to_string_lossy(), &Environment::default());
+    let ado = ado_rpc::this_program()?.to_string_lossy();
+    let mut command = program::command(&ado, &Environment::default());
     command.args(["daemon", "render"]).env("ADO_HOME", call.daemon().home.path());
     match program::run_within(patience, &mut command, &input).await {
         Ok(reply) => serde_json::from_str(&reply).or_cannot("read the report")?,

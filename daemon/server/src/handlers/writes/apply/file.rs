@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use ado_protocol::work_items::{ApplyWorkItems, fields};
-use ado_protocol::{Error, Result, one_line};
+use ado_protocol::{Error, Result, is_spelt, one_line};
 
 use super::{table, tree};
 use crate::call::Call;
 use crate::files;
-use crate::handlers::meta::{is_spelt, short_name};
+use crate::handlers::meta::short_name;
 use crate::handlers::writes::plan::{MOST_ITEMS, too_many};
 use crate::handlers::writes::values::short_text;
 use crate::handlers::writes::wish::{Key, Wish};

@@ -9,13 +9,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use ado_azure::query::QueryScope;
 use ado_azure::work_items::{Selection, no_such_item};
 use ado_protocol::work_items::{Relation, WorkItem, fields};
-use ado_protocol::{Error, Result};
+use ado_protocol::{Error, Result, letters};
 use ado_wiql::{Query, field};
 use futures::future::try_join_all;
 
 use super::file::{Parent, Row, comparable};
 use super::ledger::Ledger;
-use crate::handlers::meta::letters;
 use crate::handlers::writes::values::short_text;
 use crate::session::Session;
 

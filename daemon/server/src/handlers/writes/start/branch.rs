@@ -5,7 +5,7 @@ use ado_azure::repos::Repo;
 use ado_azure::{Client, Permit};
 use ado_protocol::repos::{Branch, Repository, branch_name};
 use ado_protocol::work_items::{Relation, StartWork, WorkItem};
-use ado_protocol::{Error, ErrorKind, Result};
+use ado_protocol::{Error, ErrorKind, Result, words_of};
 
 use crate::session::Session;
 
@@ -88,7 +88,7 @@ impl WorkBranch {
 fn usual_name(item: &WorkItem) -> String {
     let title = item.title().to_lowercase().replace(['\'', '’'], "");
     let mut name = item.id.to_string();
-    for word in title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in words_of(&title) {
         if name.chars().count() + word.chars().count() >= LONGEST_NAME {
             break;
         }
