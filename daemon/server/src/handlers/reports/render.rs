@@ -20,6 +20,8 @@ pub(super) async fn apart(call: &Call, job: Job) -> Result<String> {
     let ado = ado_rpc::this_program()?.to_string_lossy();
     let mut command = program::command(&ado, &Environment::default());
     command.args(["daemon", "render"]).env("ADO_HOME", call.daemon().home.path());
+    // A job with no zone means this process's.
+    command.envs(std::env::var_os("TZ").map(|zone| ("TZ", zone)));
     match program::run_within(patience, &mut command, &input).await {
         Ok(reply) => serde_json::from_str(&reply).or_cannot("read the report")?,
         Err(error) if error.message.contains("overflowed its stack") => {
