@@ -21,7 +21,7 @@ use ado_protocol::same_name;
 pub use at_hand::{Outline, Titled};
 pub use definitions::Definitions;
 pub use folder::{Contents, Folder, FolderSettings, Only, Update, WantedFile};
-pub use read::{Found, History, NamesInUse};
+pub use read::{History, NamesInUse};
 pub use state::{Covered, Filter, State, Status};
 pub use store::{Mirror, Page};
 pub use wiql::{Answer, Question};

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use ado_azure::Listing;
 use ado_protocol::mirror::{Grep, GrepField, GrepHit, GrepMatch, ItemRecord, Remark, Transition};
 use ado_protocol::{Error, Result};
 use fancy_regex::Regex;
 use rusqlite::Connection;
 
 use super::record::transitions;
-use super::{Found, checked_limit, item_record, pattern};
+use super::{checked_limit, item_record, pattern};
 use crate::Mirror;
 use crate::index::Facets;
 use crate::store::{Sql, SqlResult, abort};
@@ -21,7 +22,7 @@ const MOST_BYTES: usize = 64 << 20;
 const MATCH_BYTES: usize = 200;
 
 impl Mirror {
-    pub fn grep(&self, grep: &Grep, project: Option<&str>) -> Result<Found<GrepHit>> {
+    pub fn grep(&self, grep: &Grep, project: Option<&str>) -> Result<Listing<GrepHit>> {
         let pattern = pattern::compile(&grep.pattern, grep.ignore_case)?;
         let asked = if grep.fields.is_empty() { &GrepField::USUAL[..] } else { &grep.fields };
         let first_mentions = asked.iter().enumerate().filter(|(at, it)| !asked[..*at].contains(it));
@@ -35,7 +36,7 @@ impl Mirror {
             let records = ids.iter().take(limit).filter_map(|id| item_record(db, *id).transpose());
             let mut room = MOST_BYTES;
             let hits = records.map(|record| hit(record?, &fields, &pattern, context, &mut room));
-            Ok(Found { items: hits.collect::<SqlResult<_>>()?, more: ids.len() > limit })
+            Ok(Listing { items: hits.collect::<SqlResult<_>>()?, more: ids.len() > limit })
         })
     }
 }

@@ -1,12 +1,13 @@
 //! Ranked search: an id, then matches in the title, then matches anywhere, then prefixes.
 
+use ado_azure::Listing;
 use ado_protocol::mirror::{Hit, HitId, ITEMS_FILE, PAGES_FILE, Search, Source};
 use ado_protocol::{Result, item_number};
 use indexmap::IndexSet;
 use rusqlite::Connection;
 
 use super::query::Query;
-use super::{Found, PAGE_ADDRESS, checked_limit};
+use super::{PAGE_ADDRESS, checked_limit};
 use crate::Mirror;
 use crate::index::{Document, Facets, Ranking, Table, Term};
 use crate::store::{Sql, SqlResult};
@@ -17,7 +18,7 @@ const MOST_SCORED: usize = 500;
 const SNIPPET_LENGTH: u32 = 500;
 
 impl Mirror {
-    pub fn search(&self, search: &Search, project: Option<&str>) -> Result<Found<Hit>> {
+    pub fn search(&self, search: &Search, project: Option<&str>) -> Result<Listing<Hit>> {
         let query = Query::parse(&search.query)?;
         let limit = checked_limit(search.limit())?;
         self.read(|db| {
@@ -45,7 +46,7 @@ impl Mirror {
                 found.extend(best(Table::Search, &prefixes)?);
             }
             let hits = found.iter().take(limit).filter_map(|it| hit(db, *it).transpose());
-            Ok(Found { items: hits.collect::<SqlResult<_>>()?, more: found.len() > limit })
+            Ok(Listing { items: hits.collect::<SqlResult<_>>()?, more: found.len() > limit })
         })
     }
 }

@@ -1,6 +1,6 @@
 //! `search`, `grep`, `children` and `show`.
 
-use ado_mirror::Found;
+use ado_azure::Listing;
 use ado_protocol::mirror::{
     Children, Grep, GrepHits, Hit, Hits, ListChildren, Narrowing, Search, Show, Shown,
 };
@@ -14,7 +14,7 @@ pub(super) async fn search(call: Call, search: Search) -> Result<Hits> {
     let query = search.query.clone();
     if call.context().scope.connections.is_empty() {
         let local = call.local().await?;
-        let hits = listed(&call, search_in(&call, &local, search).await?);
+        let hits = call.listed(search_in(&call, &local, search).await?);
         return Ok(Hits { query, hits, folder: local.folder });
     }
     let ask =
@@ -29,10 +29,10 @@ pub(super) async fn search(call: Call, search: Search) -> Result<Hits> {
     ranked.sort_by_key(|(rank, _)| *rank);
     more |= ranked.len() > search.limit();
     let items = ranked.into_iter().take(search.limit()).map(|(_, hit)| hit).collect();
-    Ok(Hits { query, hits: listed(&call, Found { items, more }), folder: None })
+    Ok(Hits { query, hits: call.listed(Listing { items, more }), folder: None })
 }
 
-async fn search_in(call: &Call, local: &Local, mut search: Search) -> Result<Found<Hit>> {
+async fn search_in(call: &Call, local: &Local, mut search: Search) -> Result<Listing<Hit>> {
     name_me(local, &mut search.narrowing)?;
     let (project, narrowing) = (only_project(call), search.narrowing.clone());
     local.wiki_caveat.iter().for_each(|caveat| call.notice(caveat));
@@ -52,7 +52,7 @@ pub(super) async fn grep(call: Call, mut grep: Grep) -> Result<GrepHits> {
     if found.items.is_empty() {
         explain_nothing(&call, &local, narrowing).await?;
     }
-    Ok(GrepHits(listed(&call, found)))
+    Ok(GrepHits(call.listed(found)))
 }
 
 pub(super) async fn children(call: Call, mut list: ListChildren) -> Result<Children> {
@@ -107,11 +107,4 @@ async fn explain_nothing(call: &Call, local: &Local, narrowing: Narrowing) -> Re
 /// A search covers every mirrored project, whichever is the default, unless one is asked for.
 pub(super) fn only_project(call: &Call) -> Option<String> {
     call.context().scope.project.clone().filter(|project| project != "*")
-}
-
-pub(super) fn listed<T>(call: &Call, Found { items, more }: Found<T>) -> Vec<T> {
-    if more {
-        call.notice(format!("there are more than these {}; raise --top to see them", items.len()));
-    }
-    items
 }

@@ -1,10 +1,10 @@
 //! `wi similar`, and the pointer to likely duplicates that `wi create` gives.
 
-use ado_mirror::Found;
+use ado_azure::Listing;
 use ado_protocol::mirror::{FindSimilar, Lookalike};
 use ado_protocol::{Error, Result};
 
-use super::read::{listed, only_project};
+use super::read::only_project;
 use super::registry::Shelf;
 use crate::call::Call;
 use crate::session::Session;
@@ -34,10 +34,7 @@ pub(super) async fn similar(call: Call, asked: FindSimilar) -> Result<Vec<Lookal
     };
     let mut items = local.answer(&call, find).await?;
     items.retain(|item| Some(item.id) != id);
-    let limit = asked.limit.unwrap_or(USUAL_LIMIT);
-    let more = items.len() > limit;
-    items.truncate(limit);
-    Ok(listed(&call, Found { items, more }))
+    Ok(call.listed(Listing::cut(items, asked.limit.or(Some(USUAL_LIMIT)))))
 }
 
 impl Call {

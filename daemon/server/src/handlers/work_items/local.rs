@@ -3,7 +3,7 @@
 use ado_azure::Listing;
 use ado_azure::process::ItemType;
 use ado_azure::teams::TeamScope;
-use ado_mirror::{Answer, Found, Question, State};
+use ado_mirror::{Answer, Question, State};
 use ado_protocol::planning::Sprint;
 use ado_protocol::work_items::{ItemList, Place, SavedQuery, WorkItem};
 use ado_protocol::{Error, Result};
@@ -75,8 +75,7 @@ impl<'a> Mirrored<'a> {
     /// Whoever answers with these gives the [`Self::caveats`] too.
     pub async fn places(&self, written: &Written, top: Option<usize>) -> Result<Listing<Place>> {
         let question = self.question(written, top).await?;
-        let Found { items, more } = self.mirror().blocking(move |it| it.places(&question)).await?;
-        Ok(Listing { items, more })
+        self.mirror().blocking(move |it| it.places(&question)).await
     }
 
     pub fn caveats(&self) -> &[String] {
