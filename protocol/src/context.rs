@@ -126,13 +126,30 @@ impl Environment {
     /// The beginnings of the many variables of AWS, Copilot, and the npm that installs Copilot.
     const FAMILIES: [&str; 3] = ["AWS_", "COPILOT_", "NPM_CONFIG_"];
 
+    /// The beginnings of those that say how git reaches a remote. None chooses the repository, as
+    /// a hook's `GIT_DIR` would.
+    const FOR_GIT: [&str; 9] = [
+        "GCM_",
+        "GIT_CONFIG_",
+        "GIT_EXEC_PATH",
+        "GIT_HTTP_",
+        "GIT_LFS_",
+        "GIT_PROXY_",
+        "GIT_SSH",
+        "GIT_SSL_",
+        "KRB5",
+    ];
+
     /// Keeps those of `variables` that the daemon has a use for. Names are held in upper case.
     pub fn select(variables: impl IntoIterator<Item = (String, String)>) -> Self {
         let wanted = |name: &str| {
             [&Self::PAT_VARIABLES[..], &Self::FOR_HELPERS, &Self::FOR_ADO, &Self::FOR_MODELS]
                 .iter()
                 .any(|names| names.contains(&name))
-                || Self::FAMILIES.iter().any(|prefix| name.starts_with(prefix))
+                || Self::FAMILIES
+                    .iter()
+                    .chain(&Self::FOR_GIT)
+                    .any(|prefix| name.starts_with(prefix))
         };
         let named = variables.into_iter().map(|(name, value)| (name.to_ascii_uppercase(), value));
         Self(named.filter(|(name, value)| wanted(name) && !value.is_empty()).collect())
@@ -164,6 +181,10 @@ impl Environment {
 
     pub fn for_helpers(&self) -> impl Iterator<Item = (&'static str, &str)> {
         Self::FOR_HELPERS.into_iter().filter_map(|name| Some((name, self.get(name)?)))
+    }
+
+    pub fn for_git(&self) -> impl Iterator<Item = (&str, &str)> {
+        Self::FOR_GIT.into_iter().flat_map(|prefix| self.family(prefix))
     }
 }
 

@@ -57,6 +57,29 @@ fn a_file_is_what_git_has() {
     assert_eq!(user.git("hash-object README.md"), id);
 }
 
+#[cfg(unix)]
+#[test]
+fn saving_over_a_file_keeps_its_mode_and_destroys_no_link_or_pipe() {
+    use std::fs;
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+
+    let org = Org::start();
+    let user = User::of(&org);
+    let [file, link, pipe] = ["file", "link", "pipe"].map(|name| user.directory.join(name));
+    user.write("file", "Mine");
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o700)).unwrap();
+    symlink(&file, &link).unwrap();
+    user.program("mkfifo", "pipe").ok();
+    let save = |name| user.ado(&format!("repo file README.md --force -o {name}"));
+    for name in ["link", "pipe"] {
+        assert_has(&save(name).fails(6), &["not a plain file"]);
+    }
+    assert!(link.is_symlink() && pipe.metadata().unwrap().file_type().is_fifo());
+    save("file").ok();
+    assert_eq!(fs::read_to_string(&file).unwrap(), user.ado("repo file README.md").ok());
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+}
+
 #[test]
 fn policies_narrow_to_a_repository_and_a_branch() {
     let org = Org::start();

@@ -63,7 +63,11 @@ impl Client {
     }
 
     /// A write whose answer makes no sense may well have been applied.
-    async fn decoded<T>(&self, request: Request, decode: fn(&Response) -> Result<T>) -> Result<T> {
+    pub(crate) async fn decoded<T>(
+        &self,
+        request: Request,
+        decode: fn(&Response) -> Result<T>,
+    ) -> Result<T> {
         let writes = request.writes;
         decode(&self.send(request).await?)
             .map_err(|it| if writes { outcome_unknown(it) } else { it })

@@ -6,6 +6,7 @@ use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::client::outcome_unknown;
 use crate::work_items::BATCH_SIZE;
 use crate::{Client, List, Permit, Request, Response, Result};
 
@@ -200,7 +201,7 @@ impl Answer {
         let status = self.code.try_into().unwrap_or(reqwest::StatusCode::BAD_GATEWAY);
         let mut response = Response { status, headers: Default::default(), body: self.body.into() };
         if status.is_success() {
-            return response.json();
+            return response.json().map_err(outcome_unknown);
         }
         // Some failures come wrapped, as `{"count": 1, "value": {"Message": …}}`.
         let wrapped = response.json::<Value>().ok();
@@ -208,6 +209,6 @@ impl Answer {
             response.body = json!({ "message": message }).to_string().into();
         }
         let error = response.refusal(credential);
-        Err(if status.is_server_error() { crate::client::outcome_unknown(error) } else { error })
+        Err(if status.is_server_error() { outcome_unknown(error) } else { error })
     }
 }

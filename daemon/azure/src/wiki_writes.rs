@@ -30,8 +30,8 @@ impl Client {
         if let Some(old) = replaces {
             request = request.header("if-match", format!("\"{}\"", old.etag));
         }
-        let error = match self.send(request).await {
-            Ok(response) => return WikiPage::from_response(&response),
+        let error = match self.decoded(request, WikiPage::from_response).await {
+            Ok(page) => return Ok(page),
             Err(error) => error,
         };
         let cause = match (&*error.type_key, error.kind()) {

@@ -14,6 +14,11 @@ use crate::program;
 /// git in `directory`. It never prompts: nobody would see it.
 pub(crate) fn command(environment: &Environment, directory: Option<&Path>) -> Command {
     let mut git = program::command("git", environment);
+    // An empty variable is not passed on, and git refuses a key that has no value.
+    for (key, _) in environment.family("GIT_CONFIG_KEY_") {
+        git.env(key.replace("_KEY_", "_VALUE_"), "");
+    }
+    git.envs(environment.for_git());
     git.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
     if let Some(directory) = directory {
         git.current_dir(directory);

@@ -26,8 +26,8 @@ impl Secrets {
         Self::default().among(environment.family(""))
     }
 
-    /// Adds the secrets among variables, headers or options: the values whose names say so, and
-    /// the passwords and keys inside addresses.
+    /// Adds the secrets among variables, headers or options: the values whose names say so, also
+    /// as `Name: value`, and the passwords and keys inside addresses.
     #[must_use]
     pub fn among(
         mut self,
@@ -35,11 +35,14 @@ impl Secrets {
     ) -> Self {
         for (name, value) in named {
             let (name, value) = (name.as_ref(), value.as_ref().trim());
-            if is_secret(name) {
-                self.add_credential(value);
+            let header = value.split_once(':').filter(|(name, _)| !name.contains('/'));
+            for (_, value) in header.into_iter().chain([(name, value)]).filter(|it| is_secret(it.0))
+            {
+                self.add_credential(value.trim());
             }
-            // A proxy's address can lack its scheme.
-            for found in shapes::in_address(&format!("://{value}")) {
+            // An address can lack its scheme, but a bare `name@host` is somebody's e-mail address.
+            let scheme = if value.contains(':') { "://" } else { "" };
+            for found in shapes::in_address(&format!("{scheme}{value}")) {
                 self.add(found);
                 self.add(&percent_decode_str(found).decode_utf8_lossy());
             }
@@ -65,6 +68,12 @@ impl Secrets {
 
     /// With or without the scheme of an `Authorization` header.
     fn add_credential(&mut self, value: &str) {
+        // The path of a key's file begins as many others do.
+        let is_file =
+            [".pem", ".key", ".json", ".p12", ".pfx"].iter().any(|it| value.ends_with(it));
+        if value.starts_with(['/', '~']) && (is_file || value.contains("/.ssh/")) {
+            return;
+        }
         let (scheme, secret) = value.split_once(' ').unwrap_or(("", value));
         self.add(secret);
         if scheme == "Basic"
@@ -101,7 +110,8 @@ pub fn is_secret(name: &str) -> bool {
             || ["TOKEN", "SECRET", "KEY", "PASSWORD"].iter().any(|end| word.ends_with(end))
     };
     match words.next_back().unwrap_or_default() {
-        "FILE" | "PATH" | "DIR" | "URL" => false,
+        "FILE" | "PATH" | "DIR" | "URL" | "URI" | "ENDPOINT" | "HOST" | "NAME" | "TYPE" => false,
+        _ if name.starts_with("GIT_CONFIG_KEY_") => false,
         last => last == "AUTH" || says_so(last) || words.any(says_so),
     }
 }

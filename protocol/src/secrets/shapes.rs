@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 
 /// In an address, a user's name this long is a token.
@@ -27,17 +28,20 @@ static NAMED: Shape = Shape {
     signs: &["=", ":"],
 };
 
-/// A header's credential, a JSON web token, or a personal access token.
+/// A bearer's token, a JSON web token, or a personal access token.
 static TOKEN: Shape = Shape {
     pattern: LazyLock::new(|| {
         compile(concat!(
-            "(?:Bearer|Basic) ([A-Za-z0-9._~+/=-]{8,})",
+            "Bearer ([A-Za-z0-9._~+/=-]{8,})",
             r"|(eyJ[A-Za-z0-9_-]+\.[A-Za-z0-9_-]+\.[A-Za-z0-9_-]*)",
             "|([A-Za-z0-9]{52,})",
         ))
     }),
     signs: &[""],
 };
+
+static BASIC: Shape =
+    Shape { pattern: LazyLock::new(|| compile("Basic ([A-Za-z0-9+/]{8,}=*)")), signs: &["Basic "] };
 
 /// The ways in which serde repeats a value that does not fit.
 static MISPLACED: Shape = Shape {
@@ -80,7 +84,10 @@ pub(super) fn users(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 pub(super) fn in_address(text: &str) -> impl Iterator<Item = &str> {
     let in_query = text.contains('=').then(|| NAMED.find_random(text)).into_iter().flatten();
-    users(text).flat_map(|place| passwords(&text[place])).chain(in_query.map(|place| &text[place]))
+    // The service's clone URLs have the organization's name as their user.
+    let is_in_path = move |user: &str| text.split('/').any(|part| part == user);
+    let in_front = users(text).flat_map(|place| passwords(&text[place]));
+    in_front.filter(move |it| !is_in_path(it)).chain(in_query.map(|place| &text[place]))
 }
 
 pub(super) fn quoted(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -88,5 +95,12 @@ pub(super) fn quoted(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 pub(super) fn likely(text: &str) -> impl Iterator<Item = Range<usize>> {
-    users(text).chain(NAMED.find_random(text)).chain(TOKEN.find_random(text))
+    let basic = BASIC.find(text).filter(move |place| is_encoded_text(&text[place.clone()]));
+    users(text).chain(NAMED.find_random(text)).chain(TOKEN.find_random(text)).chain(basic)
+}
+
+/// Tells a header's credential, even a cut one, from the word after "Visual Basic".
+fn is_encoded_text(word: &str) -> bool {
+    let decoded = BASE64_STANDARD.decode(&word[..word.len() / 4 * 4]);
+    decoded.is_ok_and(|bytes| str::from_utf8(&bytes).is_ok_and(|it| !it.contains(char::is_control)))
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::page::{Page, Room};
+use crate::secrets::Secrets;
 use crate::{Document, Error, ErrorKind, Render, Reply, Result, clean};
 
 /// Kept free for the notice of a cut, and for the fence.
@@ -43,12 +44,16 @@ impl ToolAnswer {
     }
 
     /// For what a script or somebody else's server said. There is no next page to ask for.
-    pub fn of_program(text: &str, max_bytes: usize) -> Self {
+    pub fn of_program(text: &str, secrets: &Secrets, max_bytes: usize) -> Self {
+        // A model that read a file may go on to save it.
+        const CHANGED: &str = "Changed: `***` stands for a secret. Do not write it back.\n";
+        let shown = secrets.hide(text);
+        let changed = if shown == text { "" } else { CHANGED };
         let Room { bytes, lines } = Room::of(max_bytes);
         let room = Room { bytes: bytes - FRAME.bytes, lines: lines - FRAME.lines };
-        let page = Page::first(&clean(text), room);
+        let page = Page::first(&clean(&shown), room);
         let cut = page.next.map(|_| format!("Cut: {}.\n", page.extent)).unwrap_or_default();
-        Self::plain(cut + &fenced(&page.text, "another program"))
+        Self::plain(cut + changed + &fenced(&page.text, "another program"))
     }
 
     pub fn of_error(error: &Error, max_bytes: usize) -> Self {

@@ -87,6 +87,34 @@ fn a_full_disk_loses_nothing_and_everything_works_once_there_is_room() {
 
 #[test]
 #[ignore = "needs root, to mount"]
+fn a_token_that_cannot_be_stored_leaves_the_old_one() {
+    with_own_mounts(|| {
+        let org = Org::with_items(33);
+        // The settings are saved first, and fit in the room that is left. This token does not.
+        let newer = "n".repeat(6000);
+        org.settings(serde_json::json!({"accepted_tokens": [newer]}));
+        let user = User::new();
+        let disk = Disk::under(&user);
+        user.ado(&format!("connection add harbor {} --pat demo", org.url)).ok();
+        let token_in_use = || {
+            user.ado("api _apis/projects").ok();
+            org.requests("projects").pop().unwrap()["token"].take()
+        };
+        user.ado("daemon stop").ok();
+        let room = user.write("room", "One page");
+        disk.fill();
+        fs::remove_file(room).unwrap();
+        let login = || user.ado(&format!("auth login --no-daemon --org harbor --pat {newer}"));
+        assert_explained(&login().run(), &["credentials.json", "free some space"]);
+        disk.free();
+        assert_eq!(token_in_use(), "demo");
+        login().ok();
+        assert_eq!(token_in_use(), newer);
+    });
+}
+
+#[test]
+#[ignore = "needs root, to mount"]
 fn a_log_that_cannot_be_written_stops_no_call() {
     with_own_mounts(|| {
         let org = Org::with_items(33);

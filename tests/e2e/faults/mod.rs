@@ -5,6 +5,7 @@ mod clock;
 mod damage;
 #[cfg(target_os = "linux")]
 mod disk;
+mod garbled;
 mod kills;
 mod stalls;
 mod stored_times;

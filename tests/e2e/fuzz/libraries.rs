@@ -78,6 +78,8 @@ fn a_mention_is_linked_only_to_someone_who_was_found() {
         assert!(marks(&linked) <= marks(text) + sure && (sure > 0) <= (marks(&linked) > 0));
         true
     });
+    let crowded = "@&lt;".repeat(20_000) + " @priya@example.com @Priya Raman @";
+    assert_eq!(marks(&mentions::link(&crowded, &people).0), 2);
 }
 
 #[test]

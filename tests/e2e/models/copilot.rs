@@ -57,3 +57,19 @@ fn the_callers_own_copilot_gets_the_callers_token() {
     user.ado("config ai set --api-key stored").ok();
     assert_has(&given("GH_TOKEN", "b"), &["tokens stored,b,;"]);
 }
+
+#[test]
+fn a_frame_past_a_limit_is_refused() {
+    let many = r"printf 'Content-Length: 1800000\r\n\r\n['; yes 0, | head -c 1800000";
+    for (says, limit) in [
+        (r"printf 'Content-Length: 9999999999\r\n\r\n'", "64 MB"),
+        ("head -c 70000000 /dev/zero", "64 MB"),
+        (many, "500000 values"),
+    ] {
+        let mut user = User::new();
+        put_on_path(&mut user, "copilot", &format!("{says}; exec cat > /dev/null"));
+        user.variables.push(("ADO_USE_GLOBAL_COPILOT", "1".into()));
+        user.ado("config ai set --approach github-copilot --yes").ok();
+        assert_has(&user.ado("config ai test").exits(1).stdout, &[limit]);
+    }
+}

@@ -69,3 +69,28 @@ fn a_branch_has_the_runs_that_validate_its_pull_request() {
     user.git("switch -q feature/5-vessel-delays");
     assert_eq!(ids(&user.ado("run list --branch .").json()), [1041]);
 }
+
+#[cfg(unix)]
+#[test]
+fn git_reaches_its_remote_as_the_callers_variables_say() {
+    let org = Org::start();
+    let user = User::of(&org);
+    user.clone_of(&org, "api");
+    user.git(&format!("clone -q --bare {}/Dock%20Yard/_git/api ../api.git", org.url));
+    let ssh = r#"echo "$*" >> ~/ssh.log; exec git upload-pack ~/api.git"#;
+    let ssh = format!("sh {}", user.write("../ssh.sh", ssh).display());
+    let remote = user.trap.url.replace("http://", "ssh://");
+    for line in ["pr checkout 40", "pr checkout 42 --no-daemon"] {
+        let log = user.write("../ssh.log", "");
+        (user.ado(line).env("GIT_SSH_COMMAND", &ssh).env("GIT_SSH_VARIANT", "ssh"))
+            .env("GIT_CONFIG_COUNT", "2")
+            .env("GIT_CONFIG_KEY_0", format!("url.{remote}.insteadOf"))
+            .env("GIT_CONFIG_VALUE_0", &org.url)
+            .env("GIT_CONFIG_KEY_1", "credential.helper")
+            .env("GIT_CONFIG_VALUE_1", "")
+            .env("GIT_DIR", "elsewhere")
+            .ok();
+        assert_has(&std::fs::read_to_string(log).unwrap(), &["git-upload-pack", "_git/api"]);
+    }
+    assert_eq!(user.git("branch --show-current"), "feature/5-vessel-delays\n");
+}

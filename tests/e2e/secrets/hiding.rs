@@ -2,7 +2,10 @@
 
 use ado_protocol::Error;
 use ado_protocol::secrets::{Secrets, hide_likely, is_secret, without_passwords};
+use ado_protocol::tools::ToolAnswer;
 use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::support::assert_has;
 
 #[test]
 fn no_long_part_of_a_secret_stays_however_it_is_cut_or_encoded() {
@@ -33,6 +36,7 @@ fn what_is_no_secret_stays() {
         "ssh://git@ssh.dev.azure.com/v3/harbor and https://harbor@dev.azure.com/harbor",
         "http://127.0.0.1:8080/people/robin@example.com",
         "no commit 6ce954b1ce1f45d1b94de6bf2464ba2c6ce954b1",
+        "no project Visual Basic 6-Migration, or Basic Infrastructure2027",
         "duplicate key: Custom.DevelopmentNotes",
         "unknown field `include_coments`, expected `include_comments`",
     ] {
@@ -42,4 +46,46 @@ fn what_is_no_secret_stays() {
     for name in ["PATH", "SSH_AUTH_SOCK", "XAUTHORITY", "GNOME_KEYRING_CONTROL", "AWS_TOKEN_FILE"] {
         assert!(!is_secret(name), "{name}");
     }
+}
+
+#[test]
+fn a_setting_that_is_no_secret_stays_in_a_result() {
+    for (name, value) in [
+        ("JIRA_EMAIL", "christopher.montgomery@example.com"),
+        ("", "mcp-server-of-the-yard@latest"),
+        (
+            "ADO_ORG",
+            "https://harbor-platform-engineering@dev.azure.com/harbor-platform-engineering",
+        ),
+        ("KEY_VAULT_NAME", "harbor-prod-01"),
+        ("TOKEN_ENDPOINT", "https://login.example.com/oauth2/token"),
+        ("GIT_SSL_KEY", "/home/robin/projects/client.pem"),
+        ("GIT_CONFIG_KEY_0", "safe.directory"),
+        ("-v", "/srv/secret:/var/lib/yard/data"),
+    ] {
+        assert_eq!(Secrets::default().among([(name, value)]).hide(value), value);
+    }
+}
+
+#[test]
+fn a_secret_is_known_inside_a_header_or_an_address() {
+    for (name, value) in [
+        ("--header", "Authorization: Bearer s3cret-of-ours"),
+        ("GIT_CONFIG_VALUE_0", "AUTHORIZATION: bearer s3cret-of-ours"),
+        ("HTTPS_PROXY", "robin:s3cret-of-ours@proxy:3128"),
+    ] {
+        assert_eq!(Secrets::default().among([(name, value)]).hide("a s3cret-of-ours"), "a ***");
+    }
+    let header = format!("Basic {}", BASE64_STANDARD.encode("robin:s3cret-of-ours"));
+    for length in 14..=header.len() {
+        assert_eq!(hide_likely(&header[..length]), "Basic ***");
+    }
+}
+
+#[test]
+fn a_model_is_told_when_a_result_was_changed() {
+    let secrets = Secrets::default().among([("API_KEY", "s3cret-of-ours")]);
+    let answer = |text| ToolAnswer::of_program(text, &secrets, 10_000).text;
+    assert_has(&answer("key = s3cret-of-ours"), &["key = ***", "Do not write it back"]);
+    assert!(!answer("key = ***").contains("Changed"));
 }

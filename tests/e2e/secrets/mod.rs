@@ -8,5 +8,5 @@ mod hiding;
 mod hosts;
 mod scene;
 mod search;
-mod server;
+pub mod server;
 mod ways_in;

@@ -9,6 +9,9 @@ use serde_json::Value;
 
 use super::{Reply, ToolCall, Usage, thinking};
 
+/// Twice the longest reply that any model gives, with its framing.
+pub(super) const MOST_BYTES: usize = 64 << 20;
+pub(super) const REPLY: &str = "the model's reply";
 /// A model on a CPU can take minutes over a long prompt before its first word.
 pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
@@ -97,4 +100,8 @@ pub(super) async fn begun(mut pieces: Pieces) -> Result<Pieces> {
 
 pub(super) fn broke_off() -> Error {
     Error::unavailable("the model's reply broke off before its end").hint("try again")
+}
+
+pub(super) fn past_limit(error: Error) -> Error {
+    Error::other(error.message).hint("check the endpoint and the model in `ado config ai show`")
 }

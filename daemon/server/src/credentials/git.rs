@@ -16,9 +16,9 @@ const LIFETIME: SignedDuration = SignedDuration::from_mins(5);
 
 pub(super) fn credential(context: &Context, organization: &OrganizationUrl) -> Credential {
     let tree = git::work_tree(context).map(PathBuf::from);
-    let settings = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"]
-        .map(|name| context.environment.get(name));
-    let identity = format!("{tree:?} {settings:?}");
+    let homes = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME"].map(|it| context.environment.get(it));
+    let settings = Vec::from_iter(context.environment.for_git());
+    let identity = format!("{tree:?} {homes:?} {settings:?}");
     let issuer =
         Git { organization: organization.clone(), environment: context.environment.clone(), tree };
     Credential::issued(ORIGIN, &identity, issuer)

@@ -17,7 +17,14 @@ pub(super) struct Destination {
 impl Destination {
     pub fn new(call: &Call, given: &Path, replace: bool) -> Result<Self> {
         let path = call.path_to_save(given)?;
-        if !replace && path.symlink_metadata().is_ok() {
+        let old = path.symlink_metadata().ok();
+        // Renaming would destroy it, and here `/dev/stdout` is not the caller's.
+        if old.as_ref().is_some_and(|it| !it.is_file()) {
+            let message = format!("{} exists, and is not a plain file", given.display());
+            return Err(Error::conflict(message)
+                .hint("a link, pipe, device or folder is never replaced; give another --output"));
+        }
+        if !replace && old.is_some() {
             return Err(Error::conflict(format!("{} exists", given.display()))
                 .hint("pass --force to replace it, or another --output"));
         }
@@ -41,6 +48,10 @@ impl Destination {
         std::fs::create_dir_all(path.parent().unwrap_or(path)).or_cannot(&attempt)?;
         let draft = content.draft_of(path).await?;
         let bytes = draft.metadata().or_cannot(&attempt)?.len();
+        // A script stays executable, and a private file private.
+        if let Ok(old) = path.metadata() {
+            std::fs::set_permissions(&draft, old.permissions()).or_cannot(&attempt)?;
+        }
         let saved = if self.replace { draft.persist(path) } else { draft.persist_noclobber(path) };
         saved.map_err(|failed| failed.error).or_cannot(attempt)?;
         Ok(bytes)

@@ -98,8 +98,11 @@ fn key_length(text: &str) -> Option<usize> {
 }
 
 impl Text {
-    /// From `start` to the end of its line.
+    /// From `start` to the end of its line. An address has one `@`, and stopping at the next keeps
+    /// a text that is full of them from being decoded over and over.
     fn decode(html: &str, start: usize) -> Self {
+        let end = html[start..].match_indices('@').nth(1).map_or(html.len(), |(at, _)| start + at);
+        let html = &html[..end];
         let (mut decoded, mut offsets, mut at) = (String::new(), Vec::new(), start);
         while let Some(next) = html[at..].chars().next().filter(|next| *next != '\n') {
             let (meaning, length) = entity(&html[at..]).unwrap_or((next, next.len_utf8()));

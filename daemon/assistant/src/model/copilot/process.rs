@@ -4,14 +4,14 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use ado_protocol::{Attempt, Error, Result};
+use ado_protocol::{Attempt, Error, Result, limits};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 
-use crate::model::replying::LONGEST_SILENCE;
+use crate::model::replying::{LONGEST_SILENCE, MOST_BYTES, REPLY, past_limit};
 
 const MOST_COMPLAINTS: u64 = 2048;
 /// A folder this old was left by a process that was killed.
@@ -91,7 +91,10 @@ impl Process {
         loop {
             let message = match tokio::time::timeout(LONGEST_SILENCE, self.read()).await {
                 Ok(Ok(message)) => message,
-                Ok(Err(_)) => return Err(self.stopped().await),
+                Ok(Err(cause)) => {
+                    let stopped = self.stopped().await;
+                    return Err(cause.downcast().map_or(stopped, past_limit));
+                }
                 Err(_) => {
                     return Err(Error::unavailable("Copilot does not answer").hint("try again"));
                 }
@@ -136,20 +139,30 @@ impl Process {
         }
     }
 
+    /// A frame that is past a limit gives our own error, wrapped.
     async fn read(&mut self) -> io::Result<Value> {
+        let too_large = || io::Error::other(limits::too_large(REPLY, MOST_BYTES));
+        let mut output = (&mut self.output).take(MOST_BYTES as u64);
         let (mut length, mut line) = (None, String::new());
         while length.is_none() || !line.trim().is_empty() {
             line.clear();
-            if self.output.read_line(&mut line).await? == 0 {
-                return Err(io::ErrorKind::UnexpectedEof.into());
+            if output.read_line(&mut line).await? == 0 {
+                let is_full = output.limit() == 0;
+                return Err(if is_full {
+                    too_large()
+                } else {
+                    io::ErrorKind::UnexpectedEof.into()
+                });
             }
             length = line
                 .strip_prefix("Content-Length:")
                 .and_then(|it| it.trim().parse().ok())
                 .or(length);
         }
+        let length = length.filter(|it: &u64| *it <= output.limit()).ok_or_else(too_large)?;
         let mut body = Vec::new();
-        (&mut self.output).take(length.unwrap_or_default()).read_to_end(&mut body).await?;
+        output.take(length).read_to_end(&mut body).await?;
+        limits::check_json(REPLY, &body).map_err(io::Error::other)?;
         Ok(serde_json::from_slice(&body)?)
     }
 

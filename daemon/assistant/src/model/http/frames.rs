@@ -17,11 +17,7 @@ use tokio_util::io::StreamReader;
 
 use super::event_stream;
 use crate::model::dialect::Dialect;
-use crate::model::replying::broke_off;
-
-/// Twice the longest reply that any model gives, with its framing.
-const MOST_BYTES: usize = 64 << 20;
-const REPLY: &str = "the model's reply";
+use crate::model::replying::{MOST_BYTES, REPLY, broke_off, past_limit};
 
 pub(super) fn events(dialect: Dialect, response: Response) -> BoxStream<'static, Result<Value>> {
     let total = Arc::<AtomicUsize>::default();
@@ -53,10 +49,6 @@ pub(super) fn events(dialect: Dialect, response: Response) -> BoxStream<'static,
 fn parse(event: &str) -> Result<Value> {
     limits::check_json(REPLY, event.as_bytes()).map_err(past_limit)?;
     serde_json::from_str(event).map_err(garbled)
-}
-
-fn past_limit(error: Error) -> Error {
-    Error::other(error.message).hint("check the endpoint and the model in `ado config ai show`")
 }
 
 fn garbled(cause: serde_json::Error) -> Error {

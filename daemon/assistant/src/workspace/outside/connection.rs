@@ -71,7 +71,9 @@ impl Launch {
             let mut command = process::command(&found.surroundings, &words, &folder);
             let own = pairs(&definition.env)?;
             command.envs(&own);
-            let options = words.iter().zip(words.iter().skip(1));
+            // What follows `secret-server` is no secret, as what follows `--secret` is.
+            let flags = words.iter().map(|it| if it.starts_with('-') { it.as_str() } else { "" });
+            let options = flags.zip(words.iter().skip(1));
             (Way::Program(command.into()), secrets.among(own).among(options))
         };
         Ok(Self { name: asset.name.clone(), approved: definition.approve.clone(), secrets, way })

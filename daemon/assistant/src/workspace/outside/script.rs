@@ -57,8 +57,9 @@ impl Script {
         if !errors.is_empty() {
             output += &format!("\nStandard error:\n{errors}");
         }
-        let output = Secrets::of(&found.surroundings.environment).hide(&output);
-        let ToolAnswer { text, .. } = ToolAnswer::of_program(output.trim_start(), max_bytes);
+        let secrets = Secrets::of(&found.surroundings.environment);
+        let ToolAnswer { text, .. } =
+            ToolAnswer::of_program(output.trim_start(), &secrets, max_bytes);
         let error = (!status.success()).then_some(ErrorKind::Other);
         Ok(ToolAnswer { error, ..ToolAnswer::plain(format!("It ended with {status}.\n{text}")) })
     }

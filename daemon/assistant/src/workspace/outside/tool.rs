@@ -92,5 +92,5 @@ fn answer(result: CallToolResult, secrets: &Secrets, max_bytes: usize) -> ToolAn
     let structured = result.structured_content.filter(|_| parts.is_empty());
     let text = structured.map_or_else(|| parts.join("\n"), |value| value.to_string());
     let error = (result.is_error == Some(true)).then_some(ErrorKind::Other);
-    ToolAnswer { images, error, ..ToolAnswer::of_program(&secrets.hide(&text), max_bytes) }
+    ToolAnswer { images, error, ..ToolAnswer::of_program(&text, secrets, max_bytes) }
 }
