@@ -53,7 +53,8 @@ fn on_the_socket() {
     let words = |count| json!({"query": "crane ".repeat(count)});
     let pattern = |words| json!({"pattern": "crane|".repeat(words) + "gate"});
     let guarded = |count| json!({"pattern": String::from_iter((0..count).map(|it| format!(r"(?!\w{{150}}x{it})")))+ "crane"});
-    let anything = |top| json!({"pattern": "", "context_chars": 5000, "limit": top});
+    capped.ado(&format!("wi update 8 --description {}", "z".repeat(20_000))).ok();
+    let amid = |context| json!({"pattern": "z", "context_chars": context});
     let body = |count| json!({"path": "_apis/a", "method": "POST", "body": json!(vec![0; count]).to_string()});
     let ids = |count| json!({"ids": vec!["7"; count]});
     let text = |length| json!({"id": "7", "text": "a".repeat(length)});
@@ -63,7 +64,7 @@ fn on_the_socket() {
         ("Any other argument", "128 KB", "search", words(1), words(MB / 4)),
         ("A regular expression", "8 KB", "grep", pattern(1000), pattern(10_000)),
         ("A regular expression", "10 MB", "grep", guarded(1), guarded(500)),
-        ("The matches of one `grep`", "64 MB", "grep", anything(5), anything(5000)),
+        ("The matches of one `grep`", "64 MB", "grep", amid(60), amid(5000)),
         ("A request body for `api`", "500000 values", "api", body(1000), body(MB)),
         ("A list, such as ids", "20000", "wi.get", ids(20_000), ids(400_000)),
         ("WIQL", "32768 characters", "wiql", titled(200), titled(100_000)),
