@@ -42,7 +42,9 @@ def main() -> None:
         measure(bench, first(500), ["svg", "html"], "2 s")
         if options.items > 5_000:
             measure(bench, first(5_000), ["svg"], "")
-            refused = bench.median(bench.ado(f"{first(options.items)} --format svg"), runs=3, codes=(2,))
+            refused = bench.median(
+                bench.ado(f"{first(options.items)} --format svg"), runs=3, codes=(2,)
+            )
             row("`svg`, refused", f"{options.items:,}", "", shown(refused), "at once")
 
 

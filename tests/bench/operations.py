@@ -16,6 +16,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import lsp
 import mcp
@@ -75,7 +76,8 @@ class Sweep:
 
     def line(self, text: str) -> str:
         item, word = self.chance.choice(self.items), self.chance.choice(self.words)
-        for name, value in [("n", next(self.runs)), ("item", item), ("word", word)]:
+        values = {"n": next(self.runs), "item": item, "word": word}
+        for name, value in (values | {"org": self.bench.environment["ADO_ORG"]}).items():
             text = text.replace(f"{{{name}}}", str(value))
         while " => " in text:
             first, _, text = text.partition(" => ")
@@ -159,13 +161,13 @@ class Sweep:
 
 def measure(bench: Rig, items: int, chance: random.Random, only: str) -> None:
     (bench.folder / "plan.yaml").write_text("- {type: Task, title: Planned}\n")
-    # A model's files may not be in the home folder itself.
-    bench.environment["HOME"] += "/user"
     settings = Path(bench.environment["ADO_HOME"]) / "config.toml"
     settings.write_text('safety = "open"\n')
     listed = Path(__file__).with_suffix(".txt").read_text().splitlines()
     lines = [line for line in listed if line[:1] not in "#" and re.search(only, line)]
     with ExitStack() as stack:
+        # A model may not use files in a folder that holds the home folder.
+        bench.environment["HOME"] = stack.enter_context(TemporaryDirectory())
         wire = stack.enter_context(connected(bench))
         agent = stack.enter_context(mcp.started(bench, bench.ado("mcp --tools all")))
         ids = chance.sample(range(34, items), 300)
@@ -201,10 +203,11 @@ def main() -> None:
     given = parser.parse_args()
     for items in given.items or [1_000, 100_000, 1_000_000]:
         with rig(given.binary.resolve(), items, 0, given.seed) as bench:
-            seconds, peak = bench.once(bench.ado("sync *"))[0], bench.daemon_megabytes("VmHWM")
+            synced, peak = bench.once(bench.ado("sync *"))[0], bench.daemon_megabytes("VmHWM")
             measure(bench, items, random.Random(given.seed), given.only)
+            exported = bench.once(bench.ado("export folder"))[0]
             print(
-                f"\nThe sync took {shown(seconds)}, and the daemon peaked at {peak:.0f} MB in it."
+                f"\nSync: {shown(synced)}, with a peak of {peak:.0f} MB. Export: {shown(exported)}."
             )
 
 
