@@ -137,7 +137,7 @@ impl Mirror {
             None => "json ->> ?1 AS value FROM fields".into(),
         };
         let sql = format!(
-            "SELECT cast(value AS TEXT) FROM (SELECT DISTINCT {source}) WHERE value <> '' LIMIT +?2"
+            "SELECT cast(value AS TEXT) FROM (SELECT DISTINCT {source}) WHERE value <> '' LIMIT ?2"
         );
         let path = format!("$.\"{field}\"");
         let stored: Vec<String> = self.read(|db| db.column(&sql, (&path, MOST_VALUES)))?;

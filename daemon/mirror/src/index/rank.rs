@@ -44,7 +44,7 @@ impl Term {
 
 /// How much each of `terms` tells: 0.7 for one that every item has, up to 6.9.
 pub fn rarities(db: &Connection, terms: &[Term]) -> SqlResult<Vec<f64>> {
-    let sql = "SELECT count(*), min(id) FROM (SELECT id FROM items ORDER BY id DESC LIMIT +?)";
+    let sql = "SELECT count(*), min(id) FROM (SELECT id FROM items ORDER BY id DESC LIMIT ?)";
     let sample: Option<(u32, Option<u32>)> = db.first(sql, [SAMPLE], |row| row.try_into())?;
     let (size, oldest) = sample.unwrap_or_default();
     let [first, last] = [u32::MAX, oldest.unwrap_or_default()].map(|id| Document::Item(id).rowid());

@@ -44,7 +44,7 @@ impl Mirror {
 }
 
 fn weighed_words(db: &Connection, title: &str) -> SqlResult<Vec<Word>> {
-    const COUNT: &str = "SELECT count(*) FROM (SELECT 1 FROM search(?) LIMIT +?)";
+    const COUNT: &str = "SELECT count(*) FROM (SELECT 1 FROM search(?) LIMIT ?)";
     let text = words::of(title);
     let distinct: BTreeSet<_> = text.split_whitespace().take(MOST_WORDS).collect();
     let forms: Vec<_> = distinct.into_iter().map(forms::of).collect();
