@@ -84,7 +84,7 @@ def memory(bench: Rig, asked: Iterator[Params], items: int, chance: random.Rando
                     ("search", search),
                     ("show", {"target": str(item)}),
                     ("show", {"target": str(items + item)}),
-                    ("children", {"id": item}),
+                    ("children", {"id": str(item)}),
                     ("wi.get", {"ids": [str(item)]}),
                     ("wi.get", {"ids": [str(item)], "local": True}),
                     ("wiql", {"query": f"{SELECT}[System.Parent] = {item}", "local": True}),
