@@ -44,6 +44,20 @@ fn a_sprint_that_is_over_keeps_its_figures_when_its_work_is_finished_later() {
 }
 
 #[test]
+fn work_that_is_finished_after_an_early_close_counts_only_in_its_new_sprint() {
+    let org = Org::start();
+    let user = User::of(&org);
+    user.ado("sync").ok();
+    let moved = ids(&user.ado("sprint close current --yes").json());
+    let reports = || (figures(&user, "current"), summary(&user, "--local"));
+    let before = reports();
+    let all = Vec::from_iter(moved.iter().map(u64::to_string)).join(" ");
+    user.ado(&format!("wi update {all} --state Closed --yes")).ok();
+    assert_eq!(reports(), before);
+    assert_ne!(figures(&user, "next")[1], 0.);
+}
+
+#[test]
 fn closing_asks_first_moves_only_the_teams_work_and_can_be_undone() {
     let org = Org::start();
     let user = User::of(&org);

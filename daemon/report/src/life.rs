@@ -1,5 +1,7 @@
 //! What an item's states and dates say about its way from created to done.
 
+use std::ops::Range;
+
 use ado_protocol::work_items::StateCategory;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -56,10 +58,14 @@ impl Item {
         self.history = moves;
     }
 
-    /// Marks it as carried over from a sprint that ends at `end`, and forgets its later states.
-    pub fn carry_over(&mut self, end: Timestamp) {
+    /// Marks it as carried over from a sprint that it was `away` from until its end. It forgets its
+    /// later states, and being finished while away, which counts in another sprint.
+    pub fn carry_over(&mut self, away: &Range<Timestamp>) {
         self.is_carried_over = true;
-        self.history.truncate(self.history.partition_point(|it| it.at < end).max(1));
+        let is_elsewhere =
+            |it: &Move| it.at >= away.end || (it.at >= away.start && it.stage() == Stage::Done);
+        let kept = self.history.iter().take_while(|it| !is_elsewhere(it)).count();
+        self.history.truncate(kept.max(1));
         if let Some(last) = self.history.last() {
             (self.row.state, self.row.category) = (last.state.clone(), last.category);
         }

@@ -1,6 +1,6 @@
 //! The part of a closed sprint's report that is no longer in the sprint.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use ado_azure::work_items::Selection;
 use ado_protocol::planning::{ItemNote, Sprint};
@@ -40,9 +40,19 @@ impl Carried {
         let members =
             |moment: Time| team.ids(call, Query { as_of: Some(moment.0.into()), ..query.clone() });
         let gone = closing.gone(staying.iter().map(|item| item.id).collect(), members).await?;
-        let read = |as_of| team.client().work_items(&gone, Selection { fields: wanted, as_of });
+        let read = async |ids: &[u32], as_of| {
+            team.client().work_items(ids, Selection { fields: wanted, as_of }).await
+        };
+        let ids = Vec::from_iter(gone.keys().copied());
         let ended = Some(closing.end).filter(|end| end.0 < Timestamp::now());
-        let (then, now) = try_join!(read(ended), read(None))?;
+        let (then, now) = try_join!(read(&ids, ended), read(&ids, None))?;
+        let (done, mut then): (Vec<_>, Vec<_>) =
+            then.into_iter().partition(|item| process.state(item).1 == StateCategory::Completed);
+        for moment in BTreeSet::from_iter(done.iter().map(|item| gone[&item.id])) {
+            let ids = done.iter().map(|item| item.id).filter(|id| gone[id] == moment);
+            then.extend(read(&Vec::from_iter(ids), Some(moment)).await?);
+        }
+        then.sort_by_key(|item| item.id);
         let now =
             HashMap::<_, _>::from_iter(now.iter().map(|it| (it.id, it.text(fields::ITERATION))));
         for mut item in then {

@@ -1,7 +1,7 @@
 //! What a closed sprint passed on. The service keeps no such list, but can say what a sprint held
 //! at any moment.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use ado_protocol::planning::{Days, Sprint};
 use ado_protocol::{Result, Time};
@@ -44,24 +44,29 @@ impl Closing {
     }
 
     /// The items that have left since the closing days began, or else on the last day that any did.
+    /// Each has the last midnight that found it there: if it was finished since, it was elsewhere.
     pub async fn gone<F>(
         &self,
         staying: HashSet<u32>,
         members: impl Fn(Time) -> F,
-    ) -> Result<Vec<u32>>
+    ) -> Result<BTreeMap<u32, Time>>
     where
         F: Future<Output = Result<Vec<u32>>>,
     {
         let at =
             |moments: &[Time]| try_join_all(Vec::from_iter(moments.iter().copied().map(&members)));
-        let left =
-            |ids: Vec<u32>| BTreeSet::from_iter(ids.into_iter().filter(|id| !staying.contains(id)));
-        let mut gone = left(at(&self.late).await?.concat());
+        let left = |(ids, moment): (Vec<u32>, &Time)| {
+            let gone = ids.into_iter().filter(|id| !staying.contains(id));
+            BTreeMap::from_iter(gone.map(|id| (id, *moment)))
+        };
+        let late = at(&self.late).await?.into_iter().zip(&self.late);
+        let mut gone = BTreeMap::new();
+        gone.extend(late.rev().flat_map(left));
         if gone.is_empty() {
-            let days = at(&self.early).await?.into_iter();
-            gone = days.map(left).find(|gone| !gone.is_empty()).unwrap_or_default();
+            let early = at(&self.early).await?.into_iter().zip(&self.early);
+            gone = early.map(left).find(|gone| !gone.is_empty()).unwrap_or_default();
         }
-        Ok(gone.into_iter().collect())
+        Ok(gone)
     }
 }
 

@@ -60,8 +60,8 @@ pub(super) async fn generate(call: Call, asked: GenerateReport) -> Result<Genera
     let origins = selected.iter().map(origin).collect();
     let mut items = items::load(&call, selected, &template).await?;
     for item in &mut items {
-        if let Some(end) = carried.get(&(item.origin, item.row.id)) {
-            item.carry_over(end.0);
+        if let Some(away) = carried.get(&(item.origin, item.row.id)) {
+            item.carry_over(away);
         }
     }
 
