@@ -12,7 +12,10 @@ use same_file::Handle;
 use tokio::time::{interval, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use tracing::Level;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::connection;
 use crate::daemon::{Daemon, Leaving, runtime};
@@ -63,7 +66,9 @@ fn start_logging(home: &Home) -> Result<()> {
         .or_cannot("open the log")?;
     // Standard error is a file on the same disk, and a complaint that fails there panics.
     let logger = tracing_subscriber::fmt().log_internal_errors(false);
-    logger.with_writer(files).with_target(false).init();
+    // Libraries log what servers say, which can be a token said back.
+    let only_ours = Targets::new().with_target("ado_", Level::INFO);
+    logger.with_writer(files).with_target(false).finish().with(only_ours).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
     Ok(())
 }
