@@ -81,9 +81,8 @@ class Sweep:
             text = text.replace(f"{{{name}}}", str(value))
         while " => " in text:
             first, _, text = text.partition(" => ")
-            if found := re.search(
-                r'"id": ?(\d+)', self.bench.run(self.bench.ado(f"{first} --json"))
-            ):
+            answer = self.bench.run(self.bench.ado(f"{first} --json"))
+            if found := re.search(r'"id": ?(\d+)', answer):
                 text = text.replace("{id}", found[1])
         return text
 
@@ -98,10 +97,9 @@ class Sweep:
         return request
 
     def by_command(self, text: str) -> Work | None:
-        is_method = METHOD.match(text)
-        return (
-            None if is_method else partial(self.bench.run, self.bench.ado(self.line(text)), (0, 1))
-        )
+        if METHOD.match(text):
+            return None
+        return partial(self.bench.run, self.bench.ado(self.line(text)), (0, 1))
 
     def by_socket(self, text: str) -> Work:
         method, params = self.request(text)
@@ -114,9 +112,7 @@ class Sweep:
 
     def by_tool(self, text: str) -> Work | None:
         method, params = self.request(text)
-        name = re.sub(
-            r"^pr_", "pull_request_", re.sub(r"^wi_", "work_item_", method.replace(".", "_"))
-        )
+        name = method.replace("wi.", "work_item.").replace("pr.", "pull_request.").replace(".", "_")
         if name not in self.tools:
             return None
         params |= params["context"].get("scope", {}) | {"dry_run": params["context"].get("dry_run")}
@@ -130,17 +126,14 @@ class Sweep:
         notes = editor.open("notes.md", text)
         query = editor.open("q.wiql", "select [System.Id] from WorkItems where [System.State] = '")
         start, at, end = lsp.position(0, 0), lsp.position(0, 8), lsp.position(99, 0)
+        cursor = {"start": at, "end": at}
         asked: list[tuple[Params, str, Params]] = [
             (notes, "completion", {"position": at}),
             (notes, "hover", {"position": at}),
             (notes, "definition", {"position": at}),
             (notes, "inlayHint", {"range": {"start": start, "end": end}}),
             (notes, "documentLink", {}),
-            (
-                notes,
-                "codeAction",
-                {"range": {"start": at, "end": at}, "context": {"diagnostics": []}},
-            ),
+            (notes, "codeAction", {"range": cursor, "context": {"diagnostics": []}}),
             (query, "completion", {"position": lsp.position(0, 58)}),
             (query, "hover", {"position": lsp.position(0, 12)}),
             (query, "codeLens", {}),
@@ -151,11 +144,8 @@ class Sweep:
             return self.timing({"LSP": lambda: partial(editor.request, method, **params)})
 
         for document, name, params in asked:
-            file = document["uri"].rpartition("/")[2]
-            yield (
-                f"{name} in {file}",
-                timing(f"textDocument/{name}", textDocument=document, **params),
-            )
+            work = f"{name} in {Path(document['uri']).name}"
+            yield work, timing(f"textDocument/{name}", textDocument=document, **params)
         yield "workspace/symbol", timing("workspace/symbol", query=self.line("{word}"))
 
 
@@ -171,10 +161,8 @@ def measure(bench: Rig, items: int, chance: random.Random, only: str) -> None:
         wire = stack.enter_context(connected(bench))
         agent = stack.enter_context(mcp.started(bench, bench.ado("mcp --tools all")))
         ids = chance.sample(range(34, items), 300)
-        words = re.findall(
-            r"\b[a-z]{3,}\b", " ".join(it["System.Title"] for it in wire.fields(ids))
-        )
-        sweep = Sweep(bench, wire, agent, ids, words, chance)
+        titles = " ".join(it["System.Title"] for it in wire.fields(ids))
+        sweep = Sweep(bench, wire, agent, ids, re.findall(r"\b[a-z]{3,}\b", titles), chance)
         table(f"Operations, {items:,} items", "Operation", *COLUMNS)
         timings = [report(line, sweep.operation(line)) for line in lines]
         timings += [report(*it) for it in sweep.features(stack.enter_context(lsp.started(bench)))]
@@ -183,9 +171,8 @@ def measure(bench: Rig, items: int, chance: random.Random, only: str) -> None:
     row("Operations", *map(len, columns))
     for label, share in [("Half take at most", 0.5), ("Nine in ten", 0.9)]:
         row(label, *(shown(it[int(len(it) * share)]) if it else "" for it in columns))
-    print(
-        "\nNot timed:", ", ".join(it["name"] for it in methods if it["name"] not in sweep.methods)
-    )
+    left_out = (it["name"] for it in methods if it["name"] not in sweep.methods)
+    print("\nNot timed:", ", ".join(left_out))
 
 
 def report(work: str, timing: Timing) -> Timing:
@@ -206,9 +193,7 @@ def main() -> None:
             synced, peak = bench.once(bench.ado("sync *"))[0], bench.daemon_megabytes("VmHWM")
             measure(bench, items, random.Random(given.seed), given.only)
             exported = bench.once(bench.ado("export folder"))[0]
-            print(
-                f"\nSync: {shown(synced)}, with a peak of {peak:.0f} MB. Export: {shown(exported)}."
-            )
+        print(f"\nSync: {shown(synced)}, with a peak of {peak:.0f} MB. Export: {shown(exported)}.")
 
 
 if __name__ == "__main__":

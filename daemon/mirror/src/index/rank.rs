@@ -1,4 +1,4 @@
-//! BM25, in a time that does not grow with the mirror.
+//! BM25 over the newest matches, so that scoring takes no longer in a larger mirror.
 
 use std::iter::repeat_n;
 
