@@ -72,7 +72,7 @@ fn of_live_commands() {
     let people = [r#"[{"person": "Priya", "hours": ["Design=4"]}]"#];
     let page = format!("{}/Dock%20Yard/_wiki/wikis/§", daemon.org.url);
     #[rustfmt::skip]
-    let cases: [Case; 14] = [
+    let cases: [Case; 13] = [
         ("days", "status", json!({"since": "§"}), &["3d", "monday", "2026-02-08"]),
         ("report periods", "report.generate", json!({"template": "standup", "ids": ["7"], "since": "§"}), &["13d", "workday", "2026/2/8"]),
         ("field values", "wi.update", json!({"ids": ["4"], "fields": ["§"]}), &values),
@@ -86,9 +86,14 @@ fn of_live_commands() {
         ("log ranges", "run.log", json!({"run": "1040", "lines": "§"}), &["2-5"]),
         ("test outcomes", "test.record", json!({"plan": "5", "configuration": "Lane kiosk", "outcomes": ["§"]}), &["77=passed"]),
         ("wiki addresses", "wiki.get", json!({"page": page}), &["Dock-Yard.wiki?pagePath=%2FHome", "Dock-Yard.wiki/1/Home"]),
-        ("REST paths", "api", json!({"path": "_apis/§"}), &["projects?$top=1&a=%41"]),
     ];
     fuzz_each(&mut daemon, 15, &cases);
+
+    daemon.org.forget_requests();
+    let paths: Case = ("REST paths", "api", json!({"path": "_apis/§"}), &["projects?$top=1&a=%41"]);
+    fuzz_each(&mut daemon, 15, &[paths]);
+    // Those requests are the user's own, and need not fit the OpenAPI files.
+    daemon.org.control("DELETE", "requests", Value::Null);
 }
 
 #[test]
