@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::assert_explained;
 use crate::chat::{ask, sessions, stored};
-use crate::support::{ModelServer, Org, Run, User, assert_has};
+use crate::support::{ModelServer, Org, Run, User, assert_has, wait_until};
 
 #[test]
 fn a_full_standard_output_is_a_failure_that_does_not_hide_a_write() {
@@ -207,13 +207,15 @@ struct Disk<'a>(&'a Path);
 impl<'a> Disk<'a> {
     fn under(user: &'a User) -> Self {
         let disk = Self(user.directory.parent().unwrap());
-        disk.run("mount", &["-t", "tmpfs", "-o", "size=16m,mode=700", "tmpfs"]);
+        assert!(disk.run("mount", &["-t", "tmpfs", "-o", "size=16m,mode=700", "tmpfs"]));
         fs::create_dir(&user.directory).unwrap();
         disk
     }
 
     fn remount(&self, option: &str) {
-        self.run("mount", &["-o", &format!("remount,{option}")]);
+        // A daemon that has stopped holds its log open for an instant longer.
+        let remount = ["-o", &format!("remount,{option}")];
+        wait_until("the disk is remounted", || self.run("mount", &remount));
     }
 
     fn fill(&self) {
@@ -230,8 +232,8 @@ impl<'a> Disk<'a> {
         glob::glob(&format!("{}/**/*", self.0.display())).unwrap().map(Result::unwrap)
     }
 
-    fn run(&self, program: &str, arguments: &[&str]) {
-        assert!(Command::new(program).args(arguments).arg(self.0).status().unwrap().success());
+    fn run(&self, program: &str, arguments: &[&str]) -> bool {
+        Command::new(program).args(arguments).arg(self.0).status().unwrap().success()
     }
 }
 
@@ -240,6 +242,6 @@ impl Drop for Disk<'_> {
         // The user's own clean-up comes too late to find the daemon.
         let mut stop = Command::new(env!("CARGO_BIN_EXE_ado"));
         _ = stop.args(["daemon", "stop"]).env_clear().env("ADO_HOME", self.0.join("ado")).output();
-        self.run("umount", &["--lazy"]);
+        assert!(self.run("umount", &["--lazy"]));
     }
 }
