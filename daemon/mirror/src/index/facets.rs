@@ -5,7 +5,7 @@ use ado_protocol::mirror::Narrowing;
 use rusqlite::Connection;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Document, word_from};
+use super::{Document, STEP, word_from};
 use crate::at_hand::with_parents;
 use crate::store::{Sql, SqlResult};
 
@@ -95,8 +95,8 @@ impl Facets {
             return format!("FROM {table} WHERE {key} < ?1 ORDER BY {key}");
         }
         format!(
-            "FROM titles('{}') CROSS JOIN {table} ON {key} = -titles.rowid
-             WHERE titles.rowid > -?1 ORDER BY titles.rowid DESC",
+            "FROM titles('{}') CROSS JOIN {table} ON {key} = titles.rowid / {STEP}
+             WHERE titles.rowid > {STEP} * ?1 ORDER BY titles.rowid DESC",
             self.expression()
         )
     }

@@ -22,22 +22,25 @@ pub enum Document {
     Page(u32),
 }
 
-impl Document {
-    /// The rowid below all items'.
-    const PAGES: i64 = -(1 << 32);
+/// From one id's rowid to the next. It is negative because FTS5 can skip ahead only towards higher
+/// rowids, and the newest items are wanted first. It leaves gaps because FTS5 keeps replaced rows
+/// in a hash table, where an unbroken run of them makes every search five times slower.
+const STEP: i64 = -2;
 
-    /// FTS5 can skip ahead only towards higher rowids, so pages come first, and then the newest
-    /// item.
+impl Document {
+    /// Pages count on from the highest id that an item can have.
+    const PAGES: i64 = 1 << 32;
+
     pub fn rowid(self) -> i64 {
         match self {
-            Self::Item(id) => -i64::from(id),
-            Self::Page(id) => Self::PAGES - i64::from(id),
+            Self::Item(id) => STEP * i64::from(id),
+            Self::Page(id) => STEP * (Self::PAGES + i64::from(id)),
         }
     }
 
     pub fn at(rowid: i64) -> Self {
-        let id = rowid.unsigned_abs() as u32;
-        if rowid > Self::PAGES { Self::Item(id) } else { Self::Page(id) }
+        let number = rowid / STEP;
+        if number < Self::PAGES { Self::Item(number as u32) } else { Self::Page(number as u32) }
     }
 
     pub fn item(self) -> Option<u32> {
