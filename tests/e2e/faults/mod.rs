@@ -5,6 +5,7 @@ mod clock;
 mod damage;
 #[cfg(target_os = "linux")]
 mod disk;
+#[cfg(unix)]
 mod garbled;
 mod kills;
 mod stalls;

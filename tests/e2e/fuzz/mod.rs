@@ -3,6 +3,7 @@
 //! `ADO_TEST_ROUNDS=50` tries fifty times as many, and `ADO_TEST_SEED` tries others.
 
 mod arguments;
+#[cfg(unix)]
 mod bytes;
 mod clients;
 mod corpus;
