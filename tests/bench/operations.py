@@ -8,6 +8,7 @@ import argparse
 import json
 import random
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -18,6 +19,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import chat
 import lsp
 import mcp
 from rig import Rig, rig
@@ -40,6 +42,7 @@ class Sweep:
     agent: mcp.Server
     items: list[int]
     words: list[str]
+    model: str
     chance: random.Random
     runs: Iterator[int] = field(default_factory=lambda: count(1))
     methods: set[str] = field(default_factory=set)
@@ -76,28 +79,36 @@ class Sweep:
 
     def line(self, text: str) -> str:
         item, word = self.chance.choice(self.items), self.chance.choice(self.words)
-        values = {"n": next(self.runs), "item": item, "word": word}
+        values = {"n": next(self.runs), "item": item, "word": word, "model": self.model}
         for name, value in (values | {"org": self.bench.environment["ADO_ORG"]}).items():
             text = text.replace(f"{{{name}}}", str(value))
         while " => " in text:
             first, _, text = text.partition(" => ")
-            answer = self.bench.run(self.bench.ado(f"{first} --json"))
-            if found := re.search(r'"id": ?(\d+)', answer):
-                text = text.replace("{id}", found[1])
+            if METHOD.match(first):
+                answer = self.wire.exchange(*self.written(first)).partition(b'"result"')[2].decode()
+            else:
+                answer = self.bench.run(self.bench.ado(f"{first} --json"))
+            for name in ["id", "chat", "name"]:
+                if found := re.search(rf'"{name}": ?"?([\w-]+)', answer):
+                    text = text.replace(f"{{{name}}}", found[1])
         return text
+
+    def written(self, line: str) -> tuple[str, Params]:
+        method, _, text = line.partition(" ")
+        params = json.loads(text)
+        return method, params | {"context": self.wire.context | params.get("context", {})}
 
     def request(self, text: str) -> tuple[str, Params]:
         line = self.line(text)
-        method, _, params = line.partition(" ")
         if METHOD.match(line):
-            request = method, {"context": self.wire.context, **json.loads(params)}
+            request = self.written(line)
         else:
             request = request_of(self.bench, self.wire, self.bench.ado(line))
         self.methods.add(request[0])
         return request
 
     def by_command(self, text: str) -> Work | None:
-        if METHOD.match(text):
+        if METHOD.match(text.rpartition(" => ")[2]):
             return None
         return partial(self.bench.run, self.bench.ado(self.line(text)), (0, 1))
 
@@ -151,6 +162,12 @@ class Sweep:
 
 def measure(bench: Rig, items: int, chance: random.Random, only: str) -> None:
     (bench.folder / "plan.yaml").write_text("- {type: Task, title: Planned}\n")
+    # Without a token, the connection would sign in with `az`.
+    projects = [{"name": bench.environment["ADO_PROJECT"], "pat": bench.environment["ADO_PAT"]}]
+    theirs = {"orgs": [{"name": "pi", "url": bench.environment["ADO_ORG"], "projects": projects}]}
+    (bench.folder / "pi.json").write_text(json.dumps(theirs))
+    (bench.folder / "tools/.agents").mkdir(parents=True)
+    (bench.folder / "tools/.agents/mcp.json").write_text('{"servers": {"a": {"command": "true"}}}')
     settings = Path(bench.environment["ADO_HOME"]) / "config.toml"
     settings.write_text('safety = "open"\n')
     listed = Path(__file__).with_suffix(".txt").read_text().splitlines()
@@ -162,7 +179,13 @@ def measure(bench: Rig, items: int, chance: random.Random, only: str) -> None:
         agent = stack.enter_context(mcp.started(bench, bench.ado("mcp --tools all")))
         ids = chance.sample(range(34, items), 300)
         titles = " ".join(it["System.Title"] for it in wire.fields(ids))
-        sweep = Sweep(bench, wire, agent, ids, re.findall(r"\b[a-z]{3,}\b", titles), chance)
+        words = re.findall(r"\b[a-z]{3,}\b", titles)
+        model = stack.enter_context(chat.Server(("127.0.0.1", 0), chat.Model))
+        threading.Thread(target=model.serve_forever, daemon=True).start()
+        stack.callback(model.shutdown)
+        sweep = Sweep(
+            bench, wire, agent, ids, words, f"http://127.0.0.1:{model.server_port}", chance
+        )
         table(f"Operations, {items:,} items", "Operation", *COLUMNS)
         timings = [report(line, sweep.operation(line)) for line in lines]
         timings += [report(*it) for it in sweep.features(stack.enter_context(lsp.started(bench)))]
