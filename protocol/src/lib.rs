@@ -51,7 +51,7 @@ pub use context::{Caller, Consent, Context, Environment, Scope};
 pub use document::{Block, Cell, Document, Done, Render, Row, Table, Tone};
 pub use error::{Attempt, Error, ErrorKind, Result};
 pub use generated::Generated;
-pub use names::{is_guid, is_spelt, letters, same_name};
+pub use names::{is_guid, is_spelt, is_under, letters, same_name};
 pub use operation::{Effect, Event, Operation, Progress, Reply, Service, TEXT_OR_FILE};
 pub use spellings::{is_me, item_number, with_spellings};
 pub use time::Time;

@@ -5,6 +5,12 @@ pub fn same_name(one: &str, other: &str) -> bool {
     folded(one).eq(folded(other))
 }
 
+/// Whether the area or iteration `path` is `root`, or lies beneath it.
+pub fn is_under(path: &str, root: &str) -> bool {
+    let mut steps = path.split('\\');
+    root.split('\\').all(|step| steps.next().is_some_and(|ours| same_name(ours, step)))
+}
+
 fn folded(name: &str) -> impl Iterator<Item = char> {
     let letters = name.split_whitespace().flat_map(|word| word.chars().chain([' ']));
     // Sigma has two small forms, and one capital.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ado_azure::feeds::Cursor;
-use ado_protocol::{Result, counted};
+use ado_protocol::{Result, counted, is_under};
 use jiff::Timestamp;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
@@ -170,12 +170,6 @@ impl Filter {
 
 fn allows(list: &[String], matches: impl Fn(&str) -> bool) -> bool {
     list.is_empty() || list.iter().any(|entry| matches(entry))
-}
-
-/// Whether `path` is `root` or lies beneath it.
-pub(crate) fn is_under(path: &str, root: &str) -> bool {
-    let mut steps = path.split('\\');
-    root.split('\\').all(|step| steps.next().is_some_and(|ours| same_name(ours, step)))
 }
 
 /// A mirror's state, and what it is known to lack.

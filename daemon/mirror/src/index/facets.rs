@@ -75,10 +75,10 @@ impl Facets {
         self.0.join(" AND ")
     }
 
-    /// Whether the item is there and has them.
+    /// Whether an item that the mirror holds has them.
     pub fn admit(&self, db: &Connection, id: u32) -> SqlResult<bool> {
         if self.0.is_empty() {
-            return crate::read::holds(db, id);
+            return Ok(true);
         }
         let sql = "SELECT EXISTS (SELECT 1 FROM titles(?) WHERE rowid = ?)";
         db.value(sql, (self.expression(), Document::Item(id).rowid()))

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rusqlite::Connection;
 
 use super::query::Query;
-use super::{PAGE_ADDRESS, checked_limit};
+use super::{PAGE_ADDRESS, checked_limit, holds};
 use crate::Mirror;
 use crate::index::{Document, Facets, Ranking, Table, Term};
 use crate::store::{Sql, SqlResult};
@@ -25,6 +25,7 @@ impl Mirror {
             let facets = Facets::new(db, &search.narrowing, project)?;
             let mut found = IndexSet::new();
             if let Some(id) = item_number(&search.query)
+                && holds(db, id)?
                 && facets.admit(db, id)?
             {
                 found.insert(Document::Item(id));

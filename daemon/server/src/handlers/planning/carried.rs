@@ -5,13 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use ado_azure::work_items::Selection;
 use ado_protocol::planning::{ItemNote, Sprint};
 use ado_protocol::work_items::{StateCategory, WorkItem, fields};
-use ado_protocol::{Result, Time};
+use ado_protocol::{Result, Time, is_under};
 use ado_wiql::Query;
 use futures::try_join;
 use jiff::Timestamp;
 
 use super::changes::note;
-use super::closing::{Closing, is_within};
+use super::closing::Closing;
 use super::process::Process;
 use super::team::TeamSession;
 use crate::call::Call;
@@ -44,10 +44,13 @@ impl Carried {
             team.client().work_items(ids, Selection { fields: wanted, as_of }).await
         };
         let ids = Vec::from_iter(gone.keys().copied());
-        let ended = Some(closing.end).filter(|end| end.0 < Timestamp::now());
-        let (then, now) = try_join!(read(&ids, ended), read(&ids, None))?;
-        let (done, mut then): (Vec<_>, Vec<_>) =
-            then.into_iter().partition(|item| process.state(item).1 == StateCategory::Completed);
+        let (then, now) = match closing.end.0 < Timestamp::now() {
+            true => try_join!(read(&ids, Some(closing.end)), read(&ids, None))?,
+            false => read(&ids, None).await.map(|now| (now.clone(), now))?,
+        };
+        // One that was finished after it left is taken as it was when last seen here.
+        let (done, mut then): (Vec<_>, Vec<_>) = (then.into_iter())
+            .partition(|item| process.is_done(item) && gone[&item.id] < closing.end);
         for moment in BTreeSet::from_iter(done.iter().map(|item| gone[&item.id])) {
             let ids = done.iter().map(|item| item.id).filter(|id| gone[id] == moment);
             then.extend(read(&Vec::from_iter(ids), Some(moment)).await?);
@@ -56,7 +59,7 @@ impl Carried {
         let now =
             HashMap::<_, _>::from_iter(now.iter().map(|it| (it.id, it.text(fields::ITERATION))));
         for mut item in then {
-            let place = now.get(&item.id).filter(|path| !is_within(sprint, path));
+            let place = now.get(&item.id).filter(|path| !is_under(path, &sprint.path));
             if let Some(place) = place.filter(|_| process.state(&item).1 != StateCategory::Removed)
             {
                 carried

@@ -69,9 +69,3 @@ impl Closing {
         Ok(gone)
     }
 }
-
-/// Whether the iteration at `path` is the sprint's, or one beneath it.
-pub(crate) fn is_within(sprint: &Sprint, path: &str) -> bool {
-    let [path, own] = [path, &sprint.path].map(|path| path.to_lowercase() + "\\");
-    path.starts_with(&own)
-}

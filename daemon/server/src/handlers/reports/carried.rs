@@ -7,14 +7,14 @@ use ado_azure::Client;
 use ado_azure::query::QueryScope;
 use ado_protocol::planning::Sprint;
 use ado_protocol::work_items::ItemRow;
-use ado_protocol::{Result, Time};
+use ado_protocol::{Result, Time, is_under};
 use ado_report::Level;
 use ado_wiql::Query;
 use jiff::Timestamp;
 
 use crate::call::Call;
 use crate::handlers::mirror::Remembered;
-use crate::handlers::planning::{Closing, is_within};
+use crate::handlers::planning::Closing;
 use crate::handlers::selection::Selected;
 
 /// For an item that was carried over: from its last midnight in the sprint to the sprint's end.
@@ -53,7 +53,7 @@ async fn carried(call: &Call, selected: &Selected<'_>) -> Result<Vec<(ItemRow, A
     };
     let gone = closing.gone(items.iter().map(|row| row.id).collect(), members).await?;
     let mut rows = source.items(&Vec::from_iter(gone.keys().copied())).await?;
-    rows.retain(|row| !is_within(sprint, &row.iteration));
+    rows.retain(|row| !is_under(&row.iteration, &sprint.path));
     let away = Vec::from_iter(rows.iter().map(|row| gone[&row.id].0..closing.end.0));
     Ok(rows.into_iter().zip(away).collect())
 }
